@@ -1,0 +1,35 @@
+"""Configures `lit tests/lit`. Set FILECHECK to a command to use it in place of PyPI's filecheck."""
+
+# ruff: noqa: F821  (lit defines `config`)
+
+import os
+import shlex
+import shutil
+import sys
+
+import lit.formats
+
+root = os.path.dirname(os.path.abspath(__file__))
+python = shlex.quote(sys.executable)
+
+config.name = "pyopt"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".mlir"]
+config.excludes = ["Inputs"]
+config.test_source_root = root
+config.test_exec_root = os.path.join(root, ".lit")
+
+# The tests run this checkout, whether or not it is the one installed.
+config.environment["PYTHONPATH"] = root
+for name in ("HOME", "XDG_CACHE_HOME", "PYTHONPYCACHEPREFIX"):
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
+
+config.substitutions += [
+    (r"(?<![\w./-])pyopt(?![\w./-])", f"{python} -m pyopt"),
+    (r"\bFileCheck\b", os.environ.get("FILECHECK", f"{python} -m filecheck")),
+    ("%python", python),
+    ("%examples", shlex.quote(os.path.join(root, "examples"))),
+]
+if shutil.which("mlir-opt-22"):
+    config.available_features.add("mlir")

@@ -1,0 +1,1 @@
+"""pyopt: an MLIR optimizer in Python."""

@@ -1,0 +1,1 @@
+"""Questions about the IR that passes need answered. Nothing here changes it."""

@@ -1,0 +1,61 @@
+"""The header of a function in custom form. Its rule is in grammar/func.lark."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from pyopt.dialects.func.views import Function
+from pyopt.ir.attributes import EMPTY, ArrayAttr, DictAttr, StringAttr, SymbolRefAttr, TypeAttr
+from pyopt.ir.diagnostics import Invalid
+from pyopt.ir.types import FunctionType, Type
+from pyopt.syntax.directive import Directive
+from pyopt.syntax.draft import Argument, Draft
+from pyopt.syntax.printer import Printer
+
+
+class FunctionHeader(Directive):
+    """`private @f(%a: i32 {x.y}) -> (i32 {x.z})`"""
+
+    rule = "func_header"
+
+    def read(self, draft: Draft, parsed: list[Any]) -> None:
+        visibility, name, parameters, results = parsed
+        named = [Argument(value, type_, location) for value, type_, _, location in parameters if value]
+        if named and len(named) != len(parameters):
+            raise Invalid("must name all of its arguments or none of them")
+        draft.entry_arguments = named
+        draft.attributes["sym_name"] = StringAttr(name)
+        inputs = [parameter[1] for parameter in parameters]
+        draft.attributes["function_type"] = TypeAttr(FunctionType(inputs, [result[0] for result in results]))
+        if visibility:
+            draft.attributes["sym_visibility"] = StringAttr(visibility)
+        _set_attribute_list(draft, "arg_attrs", [parameter[2] for parameter in parameters])
+        _set_attribute_list(draft, "res_attrs", [result[1] for result in results])
+
+    def write(self, op: Function, printer: Printer) -> str:
+        signature, visibility = op.type, op.properties.get("sym_visibility")
+        if op.body.blocks:
+            parameters = [
+                printer.argument(value, op.argument_attributes(value.index)) for value in op.body.entry.arguments
+            ]
+        else:
+            parameters = [
+                _typed(type_, op.argument_attributes(at), printer) for at, type_ in enumerate(signature.inputs)
+            ]
+        prefix = f"{visibility.value} " if isinstance(visibility, StringAttr) else ""
+        header = f"{prefix}{SymbolRefAttr(op.symbol)}({', '.join(parameters)})"
+        attributes = [op.result_attributes(index) for index in range(len(signature.results))]
+        if all(dictionary is EMPTY for dictionary in attributes):
+            return header + printer.arrow(signature.results)
+        results = [_typed(*pair, printer) for pair in zip(signature.results, attributes, strict=True)]
+        return f"{header} -> ({', '.join(results)})"
+
+
+def _set_attribute_list(draft: Draft, name: str, dictionaries: Sequence[DictAttr | None]) -> None:
+    if any(dictionary and dictionary.entries for dictionary in dictionaries):
+        draft.attributes[name] = ArrayAttr([dictionary or EMPTY for dictionary in dictionaries])
+
+
+def _typed(type_: Type, attributes: DictAttr, printer: Printer) -> str:
+    return printer.show(type_) + printer.dictionary(attributes.entries)

@@ -1,0 +1,176 @@
+"""OpDef: the one statement of what an op is.
+
+Its grammar rule, printer, builder and structural checks are all derived from this, on first use.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Final, NamedTuple
+
+from pyopt.ir.attributes import Attribute, DenseArrayAttr
+from pyopt.ir.constraints import TypeConstraint
+from pyopt.ir.core import SEGMENT_SIZES, Operation
+from pyopt.ir.effects import Effects, any_effects, no_effects
+from pyopt.ir.properties import INT32S, Property
+from pyopt.ir.traits import Trait
+from pyopt.ir.types import Type
+
+if TYPE_CHECKING:
+    from pyopt.ir.dialect import Dialect
+    from pyopt.ir.symbols import Symbols
+
+Check = Callable[[Any], None]
+"""Takes the op, as its definition's view, and raises Invalid if something is wrong."""
+
+
+class RegionShape(NamedTuple):
+    fewest_blocks: int
+    most_blocks: int | None
+    repeated: bool = False
+    """Whether this, the last named region, stands for any number of them."""
+
+
+ANY_BLOCKS: Final = RegionShape(0, None)
+SOME_BLOCKS: Final = RegionShape(1, None)
+ONE_BLOCK: Final = RegionShape(1, 1)
+MAYBE_ONE_BLOCK: Final = RegionShape(0, 1)
+
+
+class Derived:
+    """A type that follows from other fields of the op: `Derived(element_of, "memref")`.
+
+    `compute` gets a Type for a single operand or result, a list for a group, and an Attribute or None for a property,
+    each of which already meets its constraint. It returns a Type or a list of them, and may raise Invalid.
+    """
+
+    __slots__ = ("compute", "sources")
+
+    def __init__(self, compute: Callable[..., Type | Sequence[Type]], *sources: str) -> None:
+        self.compute = compute
+        self.sources = sources
+
+
+def always(op: Operation) -> bool:
+    return True
+
+
+def never(op: Operation) -> bool:
+    return False
+
+
+_NOTHING: Final[Mapping[str, Any]] = {}
+
+
+class OpDef:
+    def __init__(
+        self,
+        name: str,
+        syntax: str | None = None,
+        *,
+        operands: Mapping[str, TypeConstraint] = _NOTHING,
+        results: Mapping[str, TypeConstraint] = _NOTHING,
+        properties: Mapping[str, Property] = _NOTHING,
+        regions: Mapping[str, RegionShape] = _NOTHING,
+        successors: Sequence[str] = (),
+        repeats_successor: bool = False,
+        equal_groups: bool = False,
+        same_type: Sequence[str] = (),
+        derived: Mapping[str, Derived] = _NOTHING,
+        traits: int = 0,
+        parents: Sequence[str] = (),
+        terminator: str | None = None,
+        view: type[Operation] = Operation,
+        effects: Effects | None = None,
+        may_trap: Callable[[Any], bool] | None = None,
+        check: Check | None = None,
+        check_context: Check | None = None,
+        check_regions: Check | None = None,
+        check_symbols: Callable[[Any, Symbols], None] | None = None,
+        finish: Callable[[Any], None] | None = None,
+        needs_generic_form: Callable[[Any], bool] | None = None,
+        result_names: Sequence[str] | Callable[[Any], Sequence[str]] = (),
+        argument_names: Callable[[Any], Sequence[str]] | None = None,
+        default_dialect: str = "",
+    ) -> None:
+        self.name = name
+        self.dialect: Dialect | None = None
+        self.syntax = syntax
+        """What follows the name in custom form; see `pyopt.syntax.format`. None leaves only the generic form."""
+
+        self.operands = operands
+        self.results = results
+        self.regions = regions
+        self.successors = successors
+        self.repeats_successor = repeats_successor
+        """Whether the last named successor stands for any number of them."""
+        self.has_segments = not equal_groups and sum(group.arity != "one" for group in operands.values()) > 1
+        """Several operand groups of varying size are told apart by a property, unless they are `equal_groups`."""
+        self.properties = {**properties, SEGMENT_SIZES: INT32S} if self.has_segments else properties
+        self.same_type = same_type
+        """Operands and results that all have one type."""
+        self.derived = derived
+
+        self.traits = traits
+        self.parents = parents
+        """The ops that it may stand directly in. Empty means any."""
+        self.terminator = terminator
+        """The op that ends each of its blocks. Custom form may leave it out where it has no operands."""
+        self.view = view
+        self.effects: Effects = effects or (no_effects if traits & Trait.PURE else any_effects)
+        self.may_trap = may_trap or (never if traits & Trait.PURE else always)
+        """Whether the op itself could trap, be undefined or never end, if it ran where it would not have."""
+
+        self.check = check
+        """May read only types, properties and attributes: it runs once for all ops that agree in those."""
+        self.check_context = check_context
+        """Runs on every op before its regions are verified: for parents, block arguments and operands' origins."""
+        self.check_regions = check_regions
+        """Runs on every op after its regions are verified."""
+        self.check_symbols = check_symbols
+        """Runs once the enclosing symbol table is verified."""
+
+        self.finish = finish
+        """Adds what custom form implies, such as a named Linalg op's body, to an op that was read or built bare."""
+        self.needs_generic_form = needs_generic_form
+        """Whether custom form cannot express this op, or would not be read back as the same."""
+        self.result_names = result_names
+        """Name hints in custom form, one for each result. An empty one continues the group before it."""
+        self.argument_names = argument_names
+        """Name hints for the entry block of its first region."""
+        self.default_dialect = default_dialect
+        """The dialect whose prefix may be left out directly inside it."""
+
+        self.defaults: dict[str, Attribute] = {
+            key: kind.default for key, kind in properties.items() if kind.required and kind.default is not None
+        }
+
+    def __repr__(self) -> str:
+        return f"<OpDef {self.name}>"
+
+    def operand_span(self, op: Operation, name: str) -> slice:
+        if self.has_segments:
+            return _span(self.operands, op.property_as(SEGMENT_SIZES, DenseArrayAttr).values, name)
+        return _span(self.operands, group_sizes(self.operands, len(op.operands)), name)
+
+    def result_span(self, op: Operation, name: str) -> slice:
+        return _span(self.results, group_sizes(self.results, len(op.results)), name)
+
+
+def group_sizes(groups: Mapping[str, TypeConstraint], total: int) -> list[int]:
+    """How `total` values divide among `groups`, where all that vary have one size."""
+    varies = [group.arity != "one" for group in groups.values()]
+    varying = sum(varies)
+    if not varying:
+        return [1] * len(varies)
+    size = max(total - len(varies) + varying, 0) // varying
+    return [size if flag else 1 for flag in varies]
+
+
+def _span(groups: Mapping[str, TypeConstraint], sizes: Sequence[int], name: str) -> slice:
+    start = 0
+    for group, size in zip(groups, sizes, strict=True):
+        if group == name:
+            return slice(start, start + size)
+        start += size
+    raise KeyError(name)

@@ -1,0 +1,77 @@
+"""Dialects, and the registry that finds an op's definition by name."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from pyopt.ir.attributes import Attribute, Enum
+from pyopt.ir.definition import OpDef
+from pyopt.ir.traits import Trait
+
+
+class Dialect:
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.ops: dict[str, OpDef] = {}
+        """By full name."""
+        self.enums: dict[str, Enum] = {}
+        self.constants: dict[str, Attribute] = {}
+        """Its attributes that have no parameters, by mnemonic, such as `poison` for `#ub.poison`."""
+        self.directives: dict[str, Any] = {}
+        """The irregular pieces of syntax that its formats call as `@name(...)`; see `pyopt.syntax.directive`."""
+
+    def op(self, mnemonic: str, syntax: str | None = None, **fields: Any) -> OpDef:
+        """Define `dialect.mnemonic`. The fields are OpDef's."""
+        definition = OpDef(f"{self.name}.{mnemonic}", syntax, **fields)
+        definition.dialect = self
+        self.ops[definition.name] = definition
+        return definition
+
+    def enum(self, mnemonic: str, cases: str, **options: Any) -> Enum:
+        """Define the attribute `#dialect.mnemonic<case>`, with cases separated by spaces. The options are Enum's."""
+        self.enums[mnemonic] = Enum(f"{self.name}.{mnemonic}", cases.split(), **options)
+        return self.enums[mnemonic]
+
+    def __getitem__(self, mnemonic: str) -> OpDef:
+        return self.ops[f"{self.name}.{mnemonic}"]
+
+
+class Registry:
+    """The dialects that a parser knows. A built-in one is imported when its name is first met."""
+
+    def __init__(self, modules: Mapping[str, str], added: Iterable[Dialect] = ()) -> None:
+        """`modules` maps a dialect's name to the module whose `DIALECT` it is. `added` are those of plugins."""
+        self.modules = modules
+        self.added = tuple(added)
+        self._loaded = {dialect.name: dialect for dialect in self.added}
+
+    def extended(self, dialects: Iterable[Dialect]) -> Registry:
+        return Registry(self.modules, (*self.added, *dialects))
+
+    @property
+    def names(self) -> list[str]:
+        return sorted({*self.modules, *self._loaded})
+
+    def dialect(self, name: str) -> Dialect | None:
+        found = self._loaded.get(name)
+        if found is None and name in self.modules:
+            found = self._loaded[name] = importlib.import_module(self.modules[name]).DIALECT
+        return found
+
+    def find(self, op_name: str) -> OpDef | None:
+        dialect = self.dialect(op_name.partition(".")[0])
+        return None if dialect is None else dialect.ops.get(op_name)
+
+    def all_ops(self) -> list[OpDef]:
+        dialects = [self.dialect(name) for name in self.names]
+        return [definition for dialect in dialects if dialect for definition in dialect.ops.values()]
+
+
+_opaque_definitions: dict[str, OpDef] = {}
+
+
+def opaque_definition(name: str) -> OpDef:
+    """Stands for an op that no dialect here defines: it may have any operands, regions and effects."""
+    return _opaque_definitions.get(name) or _opaque_definitions.setdefault(name, OpDef(name, traits=Trait.OPAQUE))

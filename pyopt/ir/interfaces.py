@@ -1,0 +1,240 @@
+"""What passes ask of ops, in place of their names.
+
+An op has an interface when its definition's `view` inherits it, so the question is `isinstance(op, LoopLike)`.
+Views and interfaces add no state: each has empty `__slots__`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.attributes import Attribute, DenseArrayAttr, IntegerAttr
+from pyopt.ir.core import Block, Operation, Value
+from pyopt.ir.traits import Trait
+from pyopt.ir.types import DYNAMIC
+
+Index = int | Value
+"""An offset, size, stride or bound: static, or a value."""
+
+
+def constant_of(value: Value) -> Attribute | None:
+    op = value.op
+    return op.properties.get("value") if op is not None and op.definition.traits & Trait.CONSTANT else None
+
+
+def constant_integer(index: Index) -> int | None:
+    """The number, if `index` is static or the result of an integer constant."""
+    if isinstance(index, int):
+        return index
+    attribute = constant_of(index)
+    return attribute.value if isinstance(attribute, IntegerAttr) else None
+
+
+def join_indices(static: Iterable[int], dynamic: Iterable[Value]) -> list[Index]:
+    """Put the next of `dynamic` in place of each DYNAMIC."""
+    values = iter(dynamic)
+    return [next(values) if number == DYNAMIC else number for number in static]
+
+
+def split_indices(indices: Sequence[Index]) -> tuple[DenseArrayAttr, list[Value]]:
+    """The property and the operands that together stand for `indices`."""
+    static = DenseArrayAttr([index if isinstance(index, int) else DYNAMIC for index in indices])
+    return static, [index for index in indices if isinstance(index, Value)]
+
+
+class AppliedMap(NamedTuple):
+    map: AffineMap
+    operands: Sequence[Value]
+    """Dimensions, then symbols."""
+
+
+class LoopLike(Operation):
+    """Runs its regions any number of times. Carried value k is inits[k], then iter_args[k], then results[k]."""
+
+    __slots__ = ()
+
+    @property
+    def body(self) -> Block:
+        return self.regions[0].blocks[0]
+
+    @property
+    def is_parallel(self) -> bool:
+        """Whether iterations may run at once, in any order."""
+        return False
+
+    @property
+    def induction_variables(self) -> list[Value]:
+        raise NotImplementedError
+
+    @property
+    def inits(self) -> list[Value]:
+        raise NotImplementedError
+
+    @property
+    def iter_args(self) -> list[Value]:
+        """Empty for a loop whose results are reductions that its body never sees."""
+        raise NotImplementedError
+
+
+class CarryingLoop(LoopLike):
+    """A loop whose carried values can change in place, without cloning its body."""
+
+    __slots__ = ()
+
+    def add_carried(self, init: Value) -> tuple[Value, Value]:
+        """Carry one more value, unchanged at first. Gives its iter_arg and its result."""
+        raise NotImplementedError
+
+    def remove_carried(self, indices: Iterable[int]) -> None:
+        """Stop carrying values whose results are unused, and whose iter_args only the terminator uses."""
+        raise NotImplementedError
+
+
+class YieldingLoop(CarryingLoop):
+    """A sequential loop whose terminator's operand k is the next iter_arg k."""
+
+    __slots__ = ()
+
+    @property
+    def yielded(self) -> list[Value]:
+        return self.body.terminator.operands
+
+    def set_yielded(self, index: int, value: Value) -> None:
+        self.body.terminator.set_operand(index, value)
+
+
+class CountedLoop(LoopLike):
+    """Each induction variable runs from its lower bound up to, but not including, its upper bound."""
+
+    __slots__ = ()
+
+    @property
+    def lower_bounds(self) -> Sequence[Index]:
+        raise NotImplementedError
+
+    @property
+    def upper_bounds(self) -> Sequence[Index]:
+        raise NotImplementedError
+
+    @property
+    def steps(self) -> Sequence[Index]:
+        raise NotImplementedError
+
+    @property
+    def compares_unsigned(self) -> bool:
+        return False
+
+
+class AffineLoop(LoopLike):
+    """A lower bound is the largest result of its map, and an upper bound, which is excluded, the smallest."""
+
+    __slots__ = ()
+
+    @property
+    def lower_bounds(self) -> Sequence[AppliedMap]:
+        raise NotImplementedError
+
+    @property
+    def upper_bounds(self) -> Sequence[AppliedMap]:
+        raise NotImplementedError
+
+    @property
+    def steps(self) -> Sequence[int]:
+        raise NotImplementedError
+
+
+class Branch(Operation):
+    """Runs at most one of its single-block regions, chosen by its operands. Its results are what that one yields."""
+
+    __slots__ = ()
+
+    def alternatives(self, result: Value) -> list[Value]:
+        """What each region yields for one of its results."""
+        return [region.entry.terminator.operands[result.index] for region in self.regions if region.blocks]
+
+
+class ViewLike(Operation):
+    """Its first result is a memref that shares the memory of `viewed`."""
+
+    __slots__ = ()
+
+    @property
+    def viewed(self) -> Value:
+        return self.operands[0]
+
+
+class AffineAccess(Operation):
+    """Reads or writes one element of a memref, or one vector of them, at affine subscripts."""
+
+    __slots__ = ()
+
+    @property
+    def memref(self) -> Value:
+        raise NotImplementedError
+
+    @property
+    def subscripts(self) -> AppliedMap:
+        raise NotImplementedError
+
+    @property
+    def extent(self) -> Sequence[int]:
+        """How many elements it covers in each of the last dimensions: a vector's shape, or empty for a scalar."""
+        return ()
+
+
+class Slice(Operation):
+    """Names a strided box in a tensor or memref."""
+
+    __slots__ = ()
+
+    def _indices(self, name: str) -> list[Index]:
+        return join_indices(self.property_as(f"static_{name}", DenseArrayAttr).values, self.operand_group(name))
+
+    @property
+    def offsets(self) -> list[Index]:
+        return self._indices("offsets")
+
+    @property
+    def sizes(self) -> list[Index]:
+        return self._indices("sizes")
+
+    @property
+    def strides(self) -> list[Index]:
+        return self._indices("strides")
+
+
+class DestinationStyle(Operation):
+    """On tensors, result k is inits[k] with some of its elements replaced, so the two have one shape."""
+
+    __slots__ = ()
+
+    @property
+    def inits(self) -> list[Value]:
+        raise NotImplementedError
+
+
+class Structured(DestinationStyle):
+    """A perfect loop nest in one op. Its operands are its inputs, then its inits."""
+
+    __slots__ = ()
+
+    @property
+    def inputs(self) -> list[Value]:
+        raise NotImplementedError
+
+    @property
+    def indexing_maps(self) -> Sequence[AffineMap]:
+        """For each operand, from the loops to its subscripts. They have no symbols."""
+        raise NotImplementedError
+
+    @property
+    def reduces(self) -> Sequence[bool]:
+        """For each loop, whether it is a reduction."""
+        raise NotImplementedError
+
+    @property
+    def body(self) -> Block:
+        """Takes one element of each operand, and yields one for each init."""
+        return self.regions[0].blocks[0]

@@ -1,0 +1,160 @@
+"""The format compiler: one string gives an op's grammar rule, its reader and its printer.
+
+A format is the text that follows the op's name, exactly as it is printed, spaces included. In it:
+
+    $name                        an operand or group of operands, a property, a region or a successor
+    { ... }                      an optional group, printed if the first $name or @directive in it is present
+    @type(name)                  the types of a group; "operands" and "results" stand for all of them
+    @signature(operands, results)    (i32, i32) -> i32
+    @arrow  @arrow(parenthesised)    ` -> i32` or ` -> (i32)` for the results, if there are any
+    @mixed(sizes, static_sizes)  [%n, 4]; @mixed_tuple is the same in parentheses
+    @attrs  @keyword_attrs       ` {a = 1}` or ` attributes {a = 1}`, if anything is left to say
+    @body(name)                  a region whose entry arguments an earlier piece has named
+    @other(a, b)                 a Directive of the op's own dialect
+
+Anything else is literal. `@attrs(a, +b)` also leaves `a` out, and shows `b` even at its default.
+"""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from pyopt.ir.core import Operation
+from pyopt.ir.definition import OpDef
+from pyopt.syntax.directive import Directive
+from pyopt.syntax.draft import Draft
+from pyopt.syntax.pieces import COMMON_DIRECTIVES, Attributes, Operands, PropertyValue, RegionBody, Successor, Types
+
+if TYPE_CHECKING:
+    from pyopt.syntax.printer import Printer
+
+_ITEM = re.compile(r"\$(?P<field>\w+)|@(?P<directive>\w+)(?:\((?P<names>[\w+, ]*)\))?|[{}]|[^$@{}]+")
+_LITERAL = re.compile(r"->|[A-Za-z_][\w.]*|\S")
+
+Piece = str | Directive
+
+
+class Run:
+    """Pieces that follow one another. Its grammar symbols give one value for each piece that is not literal."""
+
+    def __init__(self, pieces: Sequence[Piece]) -> None:
+        self.pieces = pieces
+        self.directives = [piece for piece in pieces if isinstance(piece, Directive)]
+
+    def symbols(self) -> list[str | OptionalGroup]:
+        found: list[str | OptionalGroup] = []
+        for piece in self.pieces:
+            if isinstance(piece, str):
+                found += [f'"{word}"' for word in _LITERAL.findall(piece)]
+            elif isinstance(piece, OptionalGroup):
+                found.append(piece)
+            elif piece.rule:
+                found.append(piece.rule)
+        return found
+
+    def read(self, draft: Draft, parsed: Sequence[Any]) -> None:
+        at = 0
+        for directive in self.directives:
+            if directive.rule:
+                directive.read(draft, parsed[at])
+                at += 1
+            else:
+                directive.read(draft, None)
+
+    def write(self, op: Operation, printer: Printer) -> str:
+        return "".join([piece if isinstance(piece, str) else piece.write(op, printer) for piece in self.pieces])
+
+
+class OptionalGroup(Directive):
+    rule = "(made for each group)"
+
+    def __init__(self, definition: OpDef, pieces: Sequence[Piece]) -> None:
+        super().__init__(definition)
+        self.run = Run(pieces)
+        self.holds_region = any(directive.holds_region for directive in self.run.directives)
+        # A list that may be empty needs a bracket after it, or the grammar could not tell an empty one from no group.
+        for piece, following in zip(pieces, [*pieces[1:], ""], strict=True):
+            is_closed = isinstance(following, str) and following.startswith((")", "]"))
+            if isinstance(piece, Operands | Types) and not is_closed:
+                piece.require_one()
+
+    def spelled_properties(self) -> Sequence[str]:
+        return [name for directive in self.run.directives for name in directive.spelled_properties()]
+
+    def read(self, draft: Draft, parsed: list[Any] | None) -> None:
+        if parsed is not None:
+            self.run.read(draft, parsed)
+
+    def write(self, op: Operation, printer: Printer) -> str:
+        return self.run.write(op, printer) if self.is_present(op) else ""
+
+    def is_present(self, op: Operation) -> bool:
+        return self.run.directives[0].is_present(op)
+
+
+class Format:
+    """`head` is read before the op's first region, so that the block arguments it names exist in time."""
+
+    def __init__(self, definition: OpDef) -> None:
+        assert definition.syntax is not None
+        pieces = _parse(definition, _ITEM.finditer(definition.syntax))
+        self.whole = Run(pieces)
+        spelled = [name for directive in self.whole.directives for name in directive.spelled_properties()]
+        for directive in _all_directives(self.whole):
+            if isinstance(directive, Attributes):
+                directive.omit(spelled)
+        holds_region = [isinstance(piece, Directive) and piece.holds_region for piece in pieces]
+        split = holds_region.index(True) if any(holds_region) else len(pieces)
+        self.head, self.tail = Run(pieces[:split]), Run(pieces[split:])
+
+
+@functools.cache
+def format_of(definition: OpDef) -> Format:
+    return Format(definition)
+
+
+def _all_directives(run: Run) -> Iterator[Directive]:
+    for directive in run.directives:
+        yield directive
+        if isinstance(directive, OptionalGroup):
+            yield from _all_directives(directive.run)
+
+
+def _parse(definition: OpDef, items: Iterator[re.Match[str]]) -> list[Piece]:
+    pieces: list[Piece] = []
+    for item in items:
+        if item[0] == "}":
+            break
+        if item[0] == "{":
+            pieces.append(OptionalGroup(definition, _parse(definition, items)))
+        elif item["field"]:
+            pieces.append(_field(definition, item["field"]))
+        elif item["directive"]:
+            names = [name.strip() for name in (item["names"] or "").split(",") if name.strip()]
+            pieces.append(_directive(definition, item["directive"])(definition, *names))
+        else:
+            pieces.append(item[0])
+    return pieces
+
+
+def _field(definition: OpDef, name: str) -> Directive:
+    if name in definition.operands:
+        return Operands(definition, name)
+    if name in definition.properties:
+        return PropertyValue(definition, name)
+    if name in definition.regions:
+        return RegionBody(definition, name)
+    if name in definition.successors:
+        return Successor(definition, name)
+    raise ValueError(f"the format of {definition.name} names ${name}, which the op does not have")
+
+
+def _directive(definition: OpDef, name: str) -> type[Directive]:
+    own = definition.dialect.directives if definition.dialect else {}
+    found = own.get(name) or COMMON_DIRECTIVES.get(name)
+    if found is None:
+        raise ValueError(f"the format of {definition.name} calls @{name}, which is not a directive")
+    return found
