@@ -1,0 +1,97 @@
+"""From the words of a command line to settings and a pipeline.
+
+LLVM's tools take a long flag after one dash or two, and pass flags count in their order. click does neither, so the
+words are first sorted and respelled here; click then checks and converts the values.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import click
+
+from pyopt.cli.flags import FLAGS, PLUGINS, Settings
+from pyopt.ir.diagnostics import did_you_mean
+from pyopt.pipeline import upstream
+from pyopt.pipeline.passes import ANY_OP, Pass, Pipeline, Step
+from pyopt.pipeline.plugins import Catalog, load_catalog
+from pyopt.pipeline.text import find_pass, make_step, parse_pipeline
+
+_FLAGS_BY_NAME = {name.lstrip("-"): flag for flag in FLAGS for name in flag.opts}
+_COMMAND = click.Command("pyopt", params=[click.Argument(["input"], default="-"), *FLAGS], add_help_option=False)
+
+
+class Request(NamedTuple):
+    settings: Settings
+    catalog: Catalog
+    pipeline: Pipeline
+
+
+class _Words(NamedTuple):
+    flags: list[str]
+    """Each as `--name=value`."""
+    others: list[tuple[str, str]]
+    """The name and options of what can only be passes."""
+    files: list[str]
+
+
+def parse_arguments(arguments: Sequence[str]) -> Request:
+    words = _sort(iter(arguments))
+    values = _COMMAND.make_context("pyopt", [*words.flags, "--", *words.files[:1]]).params
+    catalog = load_catalog(values[str(PLUGINS.name)])
+    if clashes := sorted(catalog.passes.keys() & _FLAGS_BY_NAME.keys()):
+        raise click.UsageError(f"a plugin has a pass '{clashes[0]}', but that is the name of a flag")
+    steps = tuple(_step(name, options, catalog.passes) for name, options in words.others)
+    if len(words.files) > 1:
+        raise click.UsageError(_about_extra_files(words))
+    for key in ("mlir_print_ir_before", "mlir_print_ir_after"):
+        values[key] = tuple(find_pass(name, catalog.passes).name for text in values[key] for name in text.split(","))
+    settings = Settings(*[values[field] for field in Settings._fields])
+    if settings.same_as is not None and (settings.split_input_file or settings.verify_diagnostics):
+        raise click.UsageError("--same-as compares whole files, without --split-input-file or --verify-diagnostics")
+    if settings.same_as == settings.input == "-":
+        raise click.UsageError("only one of the two modules can come from standard input")
+    return Request(settings, catalog, _pipeline(settings.pass_pipeline, steps, catalog.passes))
+
+
+def _sort(arguments: Iterator[str]) -> _Words:
+    words = _Words([], [], [])
+    for word in arguments:
+        name, has_value, value = word.removeprefix("-").removeprefix("-").partition("=")
+        flag = _FLAGS_BY_NAME.get(name)
+        if word == "--":
+            words.files.extend(arguments)
+        elif word == "-" or not word.startswith("-"):
+            words.files.append(word)
+        elif flag is None:
+            words.others.append((name, value))
+        else:
+            given = (value or flag.bare or "") if has_value else flag.bare or next(arguments, None)
+            if given is None:
+                raise click.UsageError(f"{word} needs a value: {flag.usage}")
+            words.flags.append(f"{flag.opts[-1]}={given}")
+    return words
+
+
+def _step(name: str, options: str, passes: Mapping[str, Pass]) -> Step:
+    if name not in passes:
+        hint = did_you_mean(f"--{name}", [f"--{known}" for known in (*passes, *_FLAGS_BY_NAME)])
+        unknown = f"there is no flag or pass '--{name}'{hint or '; see pyopt --help'}"
+        raise click.UsageError(upstream.advice(name) or unknown)
+    return make_step(passes[name], options)
+
+
+def _about_extra_files(words: _Words) -> str:
+    message = f"one input file is read, but both '{words.files[0]}' and '{words.files[1]}' are given"
+    if words.others and any("=" in file for file in words.files):
+        message += f'; the options of a pass are one word, as in --{words.others[-1][0]}="a=1 b=2"'
+    return message
+
+
+def _pipeline(text: str | None, steps: tuple[Step, ...], passes: Mapping[str, Pass]) -> Pipeline:
+    if text is None:
+        return Pipeline(ANY_OP, steps)
+    if steps:
+        raise click.UsageError(f"--pass-pipeline cannot be given together with a pass flag, such as --{steps[0].name}")
+    return parse_pipeline(text, passes)

@@ -1,0 +1,133 @@
+"""The work that a command line asks for: read each part of the input, run the pipeline on it, and print it."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from pyopt.cli.arguments import Request
+from pyopt.cli.files import STANDARD_STREAM, Output, read_source
+from pyopt.cli.instruments import Instruments
+from pyopt.cli.terminal import Terminal
+from pyopt.ir.diagnostics import Diagnostic, DiagnosticError
+from pyopt.ir.locations import Source
+from pyopt.ir.verifier import verify
+from pyopt.pipeline.manager import run_pipeline
+from pyopt.pipeline.text import spell_pipeline
+from pyopt.syntax.parser import Parsed, parse
+from pyopt.syntax.printer import print_chunks
+
+Report = Callable[[Diagnostic], None]
+
+
+class Part(NamedTuple):
+    """A stretch of the input that is one module. It is not cut out, so lines keep their numbers."""
+
+    source: Source
+    start: int
+    end: int
+
+    @classmethod
+    def whole(cls, source: Source) -> Part:
+        return cls(source, 0, len(source.text))
+
+    def text(self) -> str:
+        return self.source.text[self.start : self.end]
+
+
+class Driver:
+    def __init__(self, request: Request, terminal: Terminal) -> None:
+        self.settings, self.catalog, self.pipeline = request
+        self.terminal = terminal
+        self.instruments = Instruments(request, terminal)
+        self.output = Output(self.settings.output)
+
+    def optimize(self) -> bool:
+        """Whether all went well. A part that fails does not stop the rest."""
+        succeeded, marker = True, self.settings.output_split_marker
+        for part in _split(self._read_input(), self.settings.split_input_file):
+            if part.start and marker:
+                self.output.write([marker, "\n"])
+            succeeded &= self._process_expecting(part) if self.settings.verify_diagnostics else self._process(part)
+        if succeeded:
+            with self.instruments.timing.stage("Output"):
+                self.output.commit()
+        self.instruments.write_reports()
+        return succeeded
+
+    def compare_with(self, path: str) -> str:
+        """Whether the input, after the pipeline, computes the "same" as that file, or is "different" or "unknown"."""
+        from pyopt.cli.results import compare
+
+        ours, theirs = Part.whole(self._read_input()), Part.whole(read_source(path))
+        first, second = self._transform(ours, self.terminal.report).root, self._parse(theirs).root
+        verdict = compare(first, second, f"{ours.text()}\n{theirs.text()}", self.terminal)
+        self.instruments.write_reports()
+        return verdict
+
+    def _read_input(self) -> Source:
+        if self.settings.dump_pass_pipeline:
+            self.terminal.write_lines(f"{spell_pipeline(self.pipeline)}\n")
+        if self.settings.input == STANDARD_STREAM and sys.stdin is not None and sys.stdin.isatty():
+            self.terminal.say("note", "reading standard input; end it with Ctrl-D, or see pyopt --help")
+        return read_source(self.settings.input)
+
+    def _process(self, part: Part, report: Report | None = None) -> bool:
+        report = report or self.terminal.report
+        try:
+            parsed = self._transform(part, report)
+        except DiagnosticError as error:
+            report(error.diagnostic)
+            return False
+        with self.instruments.timing.stage("Output"):
+            options = self.settings.print_options
+            pieces = print_chunks(parsed.root, options, parsed.external_resources)
+            self.output.write(pieces if options.local_scope else [*pieces, "\n"])
+        return True
+
+    def _process_expecting(self, part: Part) -> bool:
+        from pyopt.cli.expectations import Expectations
+
+        try:
+            expectations = Expectations(*part, only_expected=self.settings.verify_diagnostics == "only-expected")
+        except DiagnosticError as error:
+            failures = [error.diagnostic]
+        else:
+            self._process(part, expectations.report)
+            failures = list(expectations.failures())
+        for failure in failures:
+            self.terminal.report(failure)
+        return not failures
+
+    def _transform(self, part: Part, report: Report) -> Parsed:
+        with self.instruments.timing.stage("Parser"):
+            parsed = self._parse(part)
+        if self.settings.verify_roundtrip:
+            from pyopt.pipeline.roundtrip import verify_roundtrip
+
+            verify_roundtrip(parsed.root, lambda source: self._parse(Part.whole(source)).root)
+        instruments = self.instruments.watching(parsed.root, part.text, report)
+        run_pipeline(self.pipeline, parsed.root, self.instruments.remarks, instruments, self.settings.verify_each)
+        return parsed
+
+    def _parse(self, part: Part) -> Parsed:
+        parsed = parse(
+            part.source,
+            self.catalog.dialects,
+            part.start,
+            part.end,
+            implicit_module=not self.settings.no_implicit_module,
+            allow_unknown_ops=self.settings.allow_unknown_ops,
+        )
+        verify(parsed.root)
+        return parsed
+
+
+def _split(source: Source, marker: str | None) -> Iterator[Part]:
+    """As in mlir-opt, a marker counts wherever it stands, and the next part starts right after it."""
+    start = 0
+    while marker and (end := source.text.find(marker, start)) >= 0:
+        yield Part(source, start, end)
+        start = end + len(marker)
+    yield Part(source, start, len(source.text))

@@ -1,0 +1,1 @@
+"""Which passes exist, how a pipeline of them is written, and running one under observation."""
