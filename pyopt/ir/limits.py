@@ -10,6 +10,15 @@ MAX_NESTING = 1024
 MAX_INTEGER_WIDTH = 2**24 - 1
 """MLIR's own limit on the N of `iN`."""
 
+MAX_INTEGER_DIGITS = 3000
+"""The longest integer literal. Python refuses to convert much longer ones to and from decimal text."""
+
+MAX_ALIAS_GROWTH = 16 << 20
+"""By how many characters one alias, with those inside it spelled out, may be longer than the whole input."""
+
+MAX_TOTAL_ALIAS_GROWTH = 128 << 20
+"""How many characters spelling out every use of every alias may add, beyond 16 times the input."""
+
 _FRAMES_PER_LEVEL = 40
 
 

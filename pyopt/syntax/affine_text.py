@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pyopt.ir.affine_expr import ADD, MUL, OPERATORS, AffineExpr, Constant, Dim, Symbol
 from pyopt.ir.affine_map import AffineMap
-from pyopt.ir.diagnostics import DiagnosticError, did_you_mean
+from pyopt.ir.diagnostics import DiagnosticError, Invalid, did_you_mean
 from pyopt.ir.interfaces import AppliedMap
 from pyopt.ir.limits import MAX_NESTING
 from pyopt.ir.locations import Location, Source
@@ -68,7 +68,9 @@ class Binder:
 
     def bind(self, written: Written) -> AffineExpr:
         if isinstance(written, int):
-            return Constant(written)
+            if not -(2**63) <= written < 2**63:
+                raise Invalid(f"the constant {written} does not fit in an index")
+            return Constant(int(written))
         if isinstance(written, WrittenBinary):
             return self._bind_binary(written)
         name = written.name if isinstance(written, WrittenSymbol) else written

@@ -1,0 +1,149 @@
+"""Names that start with `#` or `!`: aliases, our dialects' attributes, and the opaque text of other dialects."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from pyopt.ir.attributes import Attribute, OpaqueAttr
+from pyopt.ir.diagnostics import DiagnosticError, Invalid, Note, did_you_mean
+from pyopt.ir.dialect import Dialect, Registry
+from pyopt.ir.interning import Interned, quoted
+from pyopt.ir.limits import MAX_ALIAS_GROWTH, MAX_NESTING, MAX_TOTAL_ALIAS_GROWTH
+from pyopt.ir.locations import Location, LocationAttr
+from pyopt.ir.types import OpaqueType, Type
+from pyopt.syntax.draft import Name
+from pyopt.syntax.lexer import Lexer
+from pyopt.syntax.tokens import SUFFIX, pattern
+
+_USE = rf"[#!]{SUFFIX}(?!<)"
+_IN_BODY = rf'"(?:[^"\\]++|\\.)*+"|{_USE}|\b(?:distinct\[|dense_resource<)'
+_OWN_ATTRIBUTE = r"#\w+(?:\.(\w+)(?:<(.*)>)?|<\s*(\w+)\s*(?:<(.*)>|(.*?))\s*>)"
+
+
+class _Alias(NamedTuple):
+    value: Interned
+    offset: int
+    length: int
+    """Of its text, with the aliases in it spelled out."""
+    depth: int
+
+
+class Aliases:
+    def __init__(self, lexer: Lexer, registry: Registry, allow_unknown: bool) -> None:
+        self._lexer = lexer
+        self._registry = registry
+        self._allow_unknown = allow_unknown
+        self._defined: dict[str, _Alias] = {}
+
+    def _error(self, offset: int, message: str, *notes: Note) -> DiagnosticError:
+        return DiagnosticError(Location(self._lexer.source, offset), message, *notes)
+
+    def define_alias(self, _: None, name: Name, value: Interned) -> None:
+        lexer = self._lexer
+        if name.text in self._defined:
+            first = Note(Location(lexer.source, self._defined[name.text].offset), "it was first defined here")
+            raise self._error(name.offset, f"alias '{name.text}' is defined twice", first)
+        if "." in name.text:
+            raise self._error(name.offset, "the name of an alias cannot have a '.', which marks a dialect's prefix")
+        inner = self._uses(name.offset + 1, lexer.consumed)
+        growth = sum(alias.length for alias in inner)
+        depth = max(lexer.deepest - 1, 0) + max([alias.depth for alias in inner], default=0)
+        lexer.deepest = 0
+        if depth > MAX_NESTING:
+            raise self._error(name.offset, f"aliases may be nested {MAX_NESTING} deep at most")
+        if growth > MAX_ALIAS_GROWTH + len(lexer.text):
+            limit = f"{MAX_ALIAS_GROWTH >> 20} MB"
+            raise self._error(name.offset, f"spelled out, '{name.text}' would be over {limit} longer than the input")
+        self._defined[name.text] = _Alias(value, name.offset, lexer.consumed - name.offset + growth, depth)
+
+    def _uses(self, start: int, end: int) -> list[_Alias]:
+        """Goes by the text, since the parser does not see an alias inside an attribute that it remembers."""
+        text = self._lexer.text
+        if text.find("#", start, end) < 0 and text.find("!", start, end) < 0:
+            return []
+        return [self._defined[name] for name in pattern(_USE).findall(text, start, end) if name in self._defined]
+
+    def check_total_growth(self, start: int) -> None:
+        """Refuse a long alias that is used so often that the output would not fit in memory."""
+        lexer = self._lexer
+        # Locations are printed as aliases again, so they do not grow.
+        kept = [alias for alias in self._defined.values() if not isinstance(alias.value, LocationAttr)]
+        longest = max(kept, key=lambda alias: alias.length, default=None)
+        allowed = MAX_TOTAL_ALIAS_GROWTH + 16 * (lexer.end - start)
+        if longest is None or longest.length * (lexer.end - start) <= allowed:
+            return
+        uses = lexer.text.count("#", start, lexer.end) + lexer.text.count("!", start, lexer.end)
+        if longest.length * uses <= allowed:
+            return
+        if sum(use.length for use in self._uses(start, lexer.end) if not isinstance(use.value, LocationAttr)) > allowed:
+            limit = f"{MAX_TOTAL_ALIAS_GROWTH >> 20} MB"
+            raise self._error(longest.offset, f"spelled out at each use, the aliases would add over {limit} of text")
+
+    def aliased(self, name: Name) -> Interned:
+        if name.text not in self._defined:
+            hint = did_you_mean(name.text, self._defined)
+            raise self._error(name.offset, f"alias '{name.text}' is not defined{hint}")
+        return self._defined[name.text].value
+
+    def aliased_location(self, name: Name) -> LocationAttr:
+        found = self.aliased(name)
+        if not isinstance(found, LocationAttr):
+            raise self._error(name.offset, f"'{name.text}' is not a location")
+        return found
+
+    def dialect_type(self, written: Name) -> Type:
+        dialect = self._own_dialect(written)
+        if dialect is not None and self._is_closed(dialect):
+            raise Invalid(f"the {dialect.name} dialect has no types")
+        return OpaqueType(self._pieces(written))
+
+    def dialect_attribute(self, written: Name, type_: Type | None) -> Attribute:
+        dialect = self._own_dialect(written)
+        if dialect is not None:
+            found = re.fullmatch(_OWN_ATTRIBUTE, written.text, re.DOTALL)
+            mnemonic, case = (found[1] or found[3], found[2] or found[4] or found[5] or "") if found else ("", "")
+            if mnemonic in dialect.constants and not case:
+                return dialect.constants[mnemonic]
+            if mnemonic in dialect.enums:
+                try:
+                    return dialect.enums[mnemonic][case.strip()]
+                except KeyError as unknown:
+                    cases = ", ".join(dialect.enums[mnemonic].cases)
+                    raise Invalid(f"#{dialect.name}.{mnemonic} has no case {unknown}; it is one of {cases}") from None
+            if self._is_closed(dialect):
+                hint = did_you_mean(mnemonic, [*dialect.enums, *dialect.constants])
+                raise Invalid(f"the {dialect.name} dialect has no attribute '{mnemonic}'{hint}")
+        return OpaqueAttr(self._pieces(written), type_)
+
+    def _is_closed(self, dialect: Dialect) -> bool:
+        """Whether it has only the types and attributes that it defines. A plugin's others are kept as text."""
+        return dialect.name in self._registry.modules and not self._allow_unknown
+
+    def _own_dialect(self, written: Name) -> Dialect | None:
+        prefix = written.text[1:100].partition("<")[0].partition(".")[0]
+        if not re.fullmatch(r"[A-Za-z_][\w$]*", prefix):
+            raise Invalid(f"'{prefix}' cannot be the name of a dialect")
+        return self._registry.dialect(prefix)
+
+    def _pieces(self, written: Name) -> list[str | Interned]:
+        """The text, cut at whatever a printer renames: aliases, distinct attributes and resources."""
+        text, end = self._lexer.text, written.offset + len(written.text)
+        pieces: list[str | Interned] = []
+        kept, at = written.offset, written.offset + 1
+        while found := pattern(_IN_BODY).search(text, at, end):
+            at = found.end()
+            if found[0] in self._defined:
+                value = self._defined[found[0]].value
+            elif found[0].startswith("d"):
+                value, at = self._lexer.whole_in_action("$ATTRIBUTE", found.start())
+            else:
+                continue
+            pieces += [_plain(text[kept : found.start()]), value]
+            kept = at
+        return [*pieces, _plain(text[kept:end])]
+
+
+def _plain(text: str) -> str:
+    """The same however the file ends its lines, and with the printer's own marks escaped in strings."""
+    return re.sub("[\0\1]", lambda found: quoted(found[0])[1:-1], text.replace("\r\n", "\n"))

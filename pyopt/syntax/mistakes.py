@@ -1,0 +1,119 @@
+"""The wording of syntax errors: what was expected, in words, and today's name for an old spelling."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from pyopt.ir.diagnostics import DiagnosticError, did_you_mean
+from pyopt.ir.dialect import Registry
+from pyopt.ir.locations import Location, Source
+
+_IN_WORDS = {
+    "$OP_START": "an op",
+    "$VALUE": "a value such as %x",
+    "$TYPE": "a type",
+    "$ATTRIBUTE": "an attribute",
+    "$INTEGER": "an integer",
+    "$FLOAT": "a float",
+    "$STRING": "a string",
+    "$SYMBOL": "a symbol such as @name",
+    "$BLOCK": "a block such as ^bb0",
+    "$WORD": "a name",
+    "$SHAPE": "a size followed by 'x'",
+    "$ATTRIBUTE_ALIAS": "an alias definition",
+    "$DICTIONARY": "an attribute dictionary",
+}
+_MOST_CHOICES = 8
+
+_RENAMED = {
+    "arith.maxf": "arith.maximumf",
+    "arith.minf": "arith.minimumf",
+    "bufferization.to_memref": "bufferization.to_buffer",
+    "divi_signed": "arith.divsi",
+    "divi_unsigned": "arith.divui",
+    "linalg.elemwise_binary": "linalg.elementwise",
+    "linalg.elemwise_unary": "linalg.elementwise",
+    "linalg.indexed_generic": "linalg.generic",
+    "linalg.init_tensor": "tensor.empty",
+    "linalg.pad_tensor": "tensor.pad",
+    "linalg.tensor_collapse_shape": "tensor.collapse_shape",
+    "linalg.tensor_expand_shape": "tensor.expand_shape",
+    "math.abs": "math.absf",
+    "memref.buffer_cast": "bufferization.to_buffer",
+    "memref.tensor_load": "bufferization.to_tensor",
+    "remi_signed": "arith.remsi",
+    "remi_unsigned": "arith.remui",
+    "scf.foreach_thread": "scf.forall",
+    "sexti": "arith.extsi",
+    "subtensor": "tensor.extract_slice",
+    "subtensor_insert": "tensor.insert_slice",
+    "tensor.pack": "linalg.pack",
+    "tensor.unpack": "linalg.unpack",
+    "vector.extractelement": "vector.extract",
+    "vector.insertelement": "vector.insert",
+    "vector.splat": "vector.broadcast",
+    "zexti": "arith.extui",
+}
+_HEIRS_OF_STD = ("arith", "func", "cf", "memref", "math", "tensor", "builtin")
+"""The dialects that took over the ops that were once written without a prefix."""
+
+
+def unexpected(source: Source, expected: Iterable[str], consumed: int, start: int, end: int) -> DiagnosticError:
+    """The error for the token at `start`, where the one before it ends at `consumed`."""
+    text = source.text
+    first = text[start : min(start + 1, end)]
+    if first == "\0" or "\udc80" <= first <= "\udcff":
+        byte = first.encode("utf-8", "surrogateescape")[0]
+        return DiagnosticError(Location(source, start), f"the input is not UTF-8 text: it has the byte 0x{byte:02X}")
+    kinds = set(expected)
+    token = re.compile(r'"[^"\n]{0,40}"?|[%^#!@]?[\w$.]{1,40}|->|.', re.DOTALL).match(text, start, end)
+    found = "the input ends here" if token is None else f"found '{token[0]}'"
+    hint = did_you_mean(token[0], _words(kinds)) if token and token[0][0].isalpha() else ""
+    # Like mlir-opt, point at the line that was left unfinished, and not at the start of the next.
+    is_unfinished = token is None or ("$OP_START" not in kinds and "\n" in text[consumed:start])
+    where = Location(source, consumed if is_unfinished else start)
+    return DiagnosticError(where, f"expected {_choices(kinds)}, but {found}{hint}")
+
+
+def _words(kinds: set[str]) -> list[str]:
+    types = ["tensor", "memref", "vector", "complex", "tuple", "index"] if kinds & {"$TYPE", "$ATTRIBUTE"} else []
+    attributes = ["dense", "affine_map", "affine_set", "array", "strided"] if "$ATTRIBUTE" in kinds else []
+    return [*sorted(kind for kind in kinds if kind[0].isalpha()), *types, *attributes]
+
+
+def _choices(kinds: set[str]) -> str:
+    literals = [f"'{kind}'" for kind in sorted(kinds) if not kind.startswith("$") and kind != "{-#"]
+    choices = [*literals, *(words for kind, words in _IN_WORDS.items() if kind in kinds)][:_MOST_CHOICES]
+    return " or ".join(filter(None, [", ".join(choices[:-1]), *choices[-1:]])) or "nothing more"
+
+
+def unknown_op(name: str, registry: Registry, is_generic: bool) -> str:
+    """Why there is no op of this name, in custom form or in one of the registry's dialects."""
+    prefix, _, mnemonic = name.partition(".")
+    dialect = registry.dialect(prefix) if mnemonic else None
+    if today := _todays_name(name, registry):
+        return f"unknown op '{name}'; in MLIR 22 it is written '{today}'"
+    if dialect is not None:
+        if name in dialect.ops:
+            return f"'{name}' has no custom syntax; write it in generic form"
+        hint = did_you_mean(name, dialect.ops)
+        remedy = "; --allow-unknown-ops keeps it as it is" if is_generic and not hint else ""
+        return f"the {prefix} dialect has no op '{name}'{hint}{remedy}"
+    if not mnemonic:
+        return f"unknown op '{name}'{did_you_mean(name, ['return', 'call', 'module'])}"
+    near = [
+        op.name
+        for op in registry.all_ops()
+        if op.name.endswith(f".{mnemonic}") and did_you_mean(prefix, [op.name.partition(".")[0]])
+    ]
+    return (
+        f"cannot read the custom syntax of '{name}', since pyopt does not define the {prefix} dialect; convert the "
+        f"file with `mlir-opt --mlir-print-op-generic`{did_you_mean(name, near)}"
+    )
+
+
+def _todays_name(name: str, registry: Registry) -> str | None:
+    bare = name.removeprefix("std.")
+    heirs = [] if "." in bare else [f"{dialect}.{bare}" for dialect in _HEIRS_OF_STD]
+    return _RENAMED.get(bare) or next((heir for heir in heirs if registry.find(heir)), None)

@@ -1,0 +1,219 @@
+"""The actions that build ops, blocks and regions as their rules are reduced."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from pyopt.ir.attributes import EMPTY, DenseArrayAttr, DictAttr
+from pyopt.ir.core import SEGMENT_SIZES, Block, Operation, Region
+from pyopt.ir.definition import OpDef
+from pyopt.ir.diagnostics import Invalid, counted
+from pyopt.ir.dialect import Registry
+from pyopt.ir.locations import Location, LocationAttr
+from pyopt.ir.signature import infer_types
+from pyopt.ir.traits import Trait
+from pyopt.ir.types import I32, FunctionType, Type
+from pyopt.syntax.draft import Argument, Draft, LocationAlias, Name
+from pyopt.syntax.format import format_of
+from pyopt.syntax.known_lines import KnownLines, finish
+from pyopt.syntax.lexer import Lexer
+from pyopt.syntax.scope import Scope
+from pyopt.syntax.statements import OpStart, Statements
+
+WrittenLocation = LocationAttr | LocationAlias
+
+
+class _GenericHead(NamedTuple):
+    start: OpStart
+    operands: list[Name]
+    successors: list[Name] | None
+    properties: DictAttr | None
+
+
+class OpReader:
+    argument = Argument
+
+    def __init__(self, lexer: Lexer, registry: Registry, scope: Scope, known: KnownLines, starts: Statements) -> None:
+        self.awaited_locations: list[tuple[Location, Name]] = []
+        """Each `loc(#alias)`. Those aliases may be defined at the end of the file."""
+        self._lexer = lexer
+        self._source = lexer.source
+        self._registry = registry
+        self._scope = scope
+        self._known = known
+        self._default_dialects = starts.default_dialects
+        self._entry_arguments: Sequence[Argument] = ()
+        self._sorted: dict[tuple[OpDef, DictAttr | None, DictAttr | None], tuple[DictAttr, DictAttr]] = {}
+
+    # Regions and blocks
+
+    def open_region(self) -> None:
+        self._scope.open_region(self._lexer.consumed - 1)
+        if self._entry_arguments:
+            self._add_arguments(self._scope.current_block(), self._entry_arguments)
+            self._entry_arguments = ()
+
+    def close_region(self, _: None) -> Region:
+        return self._scope.close_region()
+
+    def start_block(self, _: None, label: Name, arguments: Sequence[Argument] = ()) -> None:
+        self._add_arguments(self._scope.start_block(label), arguments)
+        self._known.learn_label(label, arguments)
+
+    def _add_arguments(self, block: Block, arguments: Sequence[Argument]) -> None:
+        for name, type_, written in arguments:
+            if "#" in name.text:
+                raise self._scope.error(name.offset, "the name of an argument cannot have a '#'")
+            location = Location(self._source, name.offset)
+            if written is not None:
+                self._write_location(location, written)
+            self._scope.define(name.text, name.offset, block.add_argument(type_, location))
+
+    def located_op(self, _: None, op: Operation, written: WrittenLocation) -> None:
+        self._write_location(op.location, written)
+
+    def _write_location(self, location: Location, written: WrittenLocation) -> None:
+        if isinstance(written, LocationAlias):
+            self.awaited_locations.append((location, written.name))
+        else:
+            location.written = written
+
+    # The generic form
+
+    def generic_head(self, _: None, start: OpStart, *parts: Any) -> _GenericHead:
+        # MLIR goes on with the default dialect of the enclosing op, but prints by that of this one.
+        self._default_dialects.append((start.definition.default_dialect, self._default_dialects[-1][-1]))
+        return _GenericHead(start, *parts)
+
+    def generic_op(
+        self, head: _GenericHead, regions: list[Region] | None, attributes: DictAttr | None, signature: Type
+    ) -> Operation:
+        self._default_dialects.pop()
+        start, names, successors, properties = head
+        definition, location = start.definition, Location(self._source, start.offset)
+        if not isinstance(signature, FunctionType):
+            fault = Invalid(f"needs a function type such as (i32) -> i32 after its ':', not {signature}")
+            raise fault.about(definition.name, location)
+        if len(names) != len(signature.inputs):
+            fault = Invalid(f"has {counted(len(names), 'operand')}, but {counted(len(signature.inputs), 'type')}")
+            raise fault.about(definition.name, location)
+        key = (definition, properties, attributes)
+        if key not in self._sorted:
+            self._sorted[key] = _sort_generic_attributes(definition, properties or EMPTY, attributes or EMPTY)
+        op = definition.view(
+            definition,
+            list(map(self._scope.use, names, signature.inputs)),
+            signature.results,
+            *self._sorted[key],
+            location,
+            regions or (),
+            [self._scope.labelled(label) for label in successors] if successors else (),
+        )
+        self._add(op, start)
+        if not regions and not successors:
+            self._known.learn_op(start, op, names, is_bare=False)
+        return op
+
+    # Custom forms
+
+    def custom_head(self, _: None, start: OpStart, *parsed: Any) -> tuple[OpStart, Draft]:
+        draft = Draft(start.definition, self._source, start.offset)
+        try:
+            format_of(start.definition).head.read(draft, parsed)
+        except Invalid as fault:
+            raise fault.about(start.definition.name, Location(self._source, start.offset)) from None
+        self._default_dialects.append((start.definition.default_dialect,))
+        self._entry_arguments = draft.entry_arguments
+        return start, draft
+
+    def custom_op(self, _: None, start: OpStart, *parsed: Any) -> Operation:
+        return self.custom_tail(self.custom_head(None, start, *parsed))
+
+    def custom_tail(self, head: tuple[OpStart, Draft], *parsed: Any) -> Operation:
+        self._default_dialects.pop()
+        self._entry_arguments = ()
+        start, draft = head
+        definition, location = start.definition, Location(self._source, start.offset)
+        try:
+            format_of(definition).tail.read(draft, parsed)
+            op, names = self._from_draft(draft, location)
+        except Invalid as fault:
+            raise fault.about(definition.name, location) from None
+        self._add(op, start)
+        if not op.regions and not op.successors:
+            self._known.learn_op(start, op, names, is_bare=True)
+        if definition.finish is not None and not draft.regions:
+            finish(op)
+        return op
+
+    def _from_draft(self, draft: Draft, location: Location) -> tuple[Operation, list[Name]]:
+        definition, types = draft.definition, draft.types
+        counts = {group: len(draft.operands.get(group, ())) for group in definition.operands}
+        properties, attributes = dict(definition.defaults), {}
+        for name, value in draft.attributes.items():
+            (properties if name in definition.properties else attributes)[name] = value
+        if definition.has_segments:
+            properties[SEGMENT_SIZES] = DenseArrayAttr(counts.values(), I32)
+        infer_types(definition, types, counts, properties)
+        names: list[Name] = []
+        operand_types: list[Type] = []
+        for group, count in counts.items():
+            if count != len(types[group]):
+                raise Invalid(f"has {counted(count, 'value')} as '{group}', but {counted(len(types[group]), 'type')}")
+            names += draft.operands.get(group, ())
+            operand_types += types[group]
+        is_bare = definition.finish is not None and not draft.regions
+        op = definition.view(
+            definition,
+            list(map(self._scope.use, names, operand_types)),
+            [type_ for group in definition.results for type_ in types[group]],
+            DictAttr(properties) if properties else EMPTY,
+            DictAttr(attributes) if attributes else EMPTY,
+            location,
+            () if is_bare or not definition.regions else self._regions(draft, location),
+            [self._scope.labelled(label) for label in draft.successors] if draft.successors else (),
+        )
+        return op, names
+
+    def _regions(self, draft: Draft, location: Location) -> list[Region]:
+        """Those that were written get the block and the terminator that custom form may leave out."""
+        definition, regions = draft.definition, []
+        terminator = self._registry.find(definition.terminator) if definition.terminator else None
+        for name, shape in definition.regions.items():
+            written = draft.regions.get(name)
+            regions += ([] if shape.repeated else [Region()]) if written is None else written
+            for region in written or ():
+                if not region.blocks and (terminator or shape.fewest_blocks == shape.most_blocks):
+                    region.append(Block())
+                last = region.blocks[-1].last if terminator else None
+                if terminator and (last is None or not last.definition.traits & Trait.TERMINATOR):
+                    inner = [Region([Block()]) for _ in terminator.regions] or ()
+                    properties = DictAttr(terminator.defaults) if terminator.defaults else EMPTY
+                    region.blocks[-1].append(terminator.view(terminator, [], (), properties, EMPTY, location, inner))
+        return regions
+
+    def _add(self, op: Operation, start: OpStart) -> None:
+        named = sum([count for _, count in start.results])
+        if named != len(op.results) and start.results:
+            fault = Invalid(f"has {counted(len(op.results), 'result')}, but the names before it stand for {named}")
+            raise fault.about(op.name, Location(self._source, start.results[0][0].offset))
+        self._scope.current_block().append(op)
+        self._scope.define_results(op, start.results)
+
+
+def _sort_generic_attributes(
+    definition: OpDef, properties: DictAttr, attributes: DictAttr
+) -> tuple[DictAttr, DictAttr]:
+    """As mlir-opt does: take the op's own from either dictionary, add defaults, and drop properties that it lacks."""
+    if definition.traits & Trait.OPAQUE:
+        return properties, attributes
+    own, others = dict(definition.defaults), {}
+    for is_property, dictionary in ((False, attributes), (True, properties)):
+        for name, value in dictionary.items():
+            name = SEGMENT_SIZES if name == "operand_segment_sizes" and definition.has_segments else name
+            if name in definition.properties:
+                own[name] = value
+            elif not is_property:
+                others[name] = value
+    return DictAttr(own), DictAttr(others)

@@ -1,0 +1,88 @@
+"""`dense_resource<name>`, and the `{-# ... #-}` section at the end of a file that holds the blobs."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pyopt.ir.attributes import Attribute
+from pyopt.ir.diagnostics import DiagnosticError, Invalid
+from pyopt.ir.elements import DenseResourceAttr, Resource
+from pyopt.ir.interning import name_or_quoted, quoted
+from pyopt.ir.locations import Location
+from pyopt.ir.types import ShapedType, Type
+from pyopt.syntax.draft import Name
+from pyopt.syntax.elements_reader import hex_digits
+from pyopt.syntax.lexer import Lexer
+from pyopt.syntax.tokens import HexString
+
+Entries = list[tuple[Name | str, Any]]
+
+
+class Resources:
+    def __init__(self, lexer: Lexer) -> None:
+        self._lexer = lexer
+        self._named: dict[str, Resource] = {}
+        self._others: dict[str, list[str]] = {"dialect_resources": [], "external_resources": []}
+
+    @property
+    def external_text(self) -> str:
+        """The resources that are not the builtin dialect's, as they are to be printed again."""
+        sections = [(name, ",\n".join(groups)) for name, groups in self._others.items() if groups]
+        return ",\n".join([f"  {name}: {{\n{groups}\n  }}" for name, groups in sections])
+
+    def _resource(self, key: Name | str) -> Resource:
+        return self._named.setdefault(_text(key), Resource(_text(key)))
+
+    def resource_elements(self, key: Name | str, type_: Type) -> Attribute:
+        if not isinstance(type_, ShapedType):
+            raise Invalid(f"a dense_resource needs a type with a shape, which {type_} is not")
+        return DenseResourceAttr(type_, self._resource(key))
+
+    def define_resources(self, _: None, sections: Entries) -> None:
+        key: Name | str = ""
+        try:
+            for key, groups in sections:
+                section = _text(key)
+                if section not in self._others:
+                    raise Invalid(f"expected dialect_resources or external_resources, but found '{section}'")
+                for key, entries in _group(groups):
+                    if (section, _text(key)) != ("dialect_resources", "builtin"):
+                        self._others[section].append(_spell_group(key, _group(entries)))
+                        continue
+                    for key, blob in _group(entries):
+                        self._resource(key).literal = _blob(blob)
+        except Invalid as fault:
+            offset = key.offset if isinstance(key, Name) else self._lexer.consumed
+            raise DiagnosticError(Location(self._lexer.source, offset), fault.message) from None
+
+
+def _text(key: Name | str) -> str:
+    return key.text if isinstance(key, Name) else key
+
+
+def _group(value: object) -> Entries:
+    if not isinstance(value, list):
+        raise Invalid("expected a group of resources in braces")
+    return value
+
+
+def _blob(value: object) -> str:
+    if not isinstance(value, HexString) or len(value.digits) < 8:
+        raise Invalid('a blob is a string such as "0x04000000...", whose first four bytes give its alignment')
+    digits = hex_digits(value)
+    if int.from_bytes(bytes.fromhex(digits[:8]), "little").bit_count() > 1:
+        raise Invalid("the alignment in the first four bytes of a blob must be a power of two")
+    return digits
+
+
+def _spell_group(key: Name | str, entries: Entries) -> str:
+    lines = [f"      {name_or_quoted(_text(name))}: {_spell_value(value)}" for name, value in entries]
+    return f"    {name_or_quoted(_text(key))}: {{\n" + ",\n".join(lines) + "\n    }"
+
+
+def _spell_value(value: object) -> str:
+    if isinstance(value, HexString):
+        return quoted(f"0x{value.digits}")
+    if not isinstance(value, Name | str):
+        raise Invalid("a resource is a string, true or false")
+    return value.text if isinstance(value, Name) else quoted(value)

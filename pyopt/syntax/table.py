@@ -1,0 +1,94 @@
+"""The LALR table as plain data, which Lark builds from the grammar and `table_cache` keeps between runs.
+
+In a row, a literal is keyed by its own text, a named terminal by `$NAME`, and a rule by a space and its name.
+"""
+
+from __future__ import annotations
+
+import marshal
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from pyopt.ir.dialect import Registry
+
+START_RULES = ["file", "type", "attribute", "dictionary", "trailing_location"]
+
+Child = int | str | None
+"""One item of a rule's value: the symbol at that index, or at ~index if its list is spliced in; a literal; or None."""
+
+Production = tuple[str, int, str | None, bool, tuple[Child, ...]]
+"""Its rule's key, its length, its `-> action`, whether it is of a `?rule`, and its children."""
+
+
+class Table(NamedTuple):
+    rows: list[bytes]
+    """For each state, a marshalled dict from key to the next state, or to ~index of the production to reduce by."""
+    productions: list[Production]
+    starts: dict[str, tuple[int, int]]
+    """The first and the final state of each start rule."""
+    terminals: list[str]
+    forms: dict[str, str]
+    """For each op with a custom form, the terminal that selects its rule."""
+
+
+def analyse(registry: Registry) -> tuple[Any, dict[str, str], dict[str, str]]:
+    """Lark's analysis of the grammar, the text of each literal terminal, and the terminal of each op."""
+    from lark.common import ParserConf
+    from lark.load_grammar import load_grammar
+    from lark.parsers.lalr_analysis import LALR_Analyzer
+
+    from pyopt.syntax.grammar import DerivedRules, written_rules
+
+    derived = DerivedRules(registry.all_ops())
+    grammar, _ = load_grammar(f"{written_rules()}\n{derived.text}", "<grammar>", [], False)
+    literals, rules, _ = grammar.compile(START_RULES, set())
+    analyser = LALR_Analyzer(ParserConf(rules, {}, START_RULES))
+    analyser.compute_lalr()  # type: ignore[no-untyped-call]
+    return analyser, {literal.name: literal.pattern.value for literal in literals}, derived.terminals
+
+
+def build_table(registry: Registry) -> Table:
+    analyser, literals, forms = analyse(registry)
+    built = analyser.parse_table
+    numbers: dict[Any, int] = {}
+    terminals: set[str] = set()
+
+    def key(symbol: str) -> str:
+        if symbol in literals:
+            return literals[symbol]
+        if not symbol.isupper():
+            return f" {symbol}"
+        terminals.add(f"${symbol.lstrip('$')}")
+        return f"${symbol.lstrip('$')}"
+
+    def target(argument: Any) -> int:
+        return argument if isinstance(argument, int) else ~numbers.setdefault(argument, len(numbers))
+
+    rows = [
+        marshal.dumps({key(symbol): target(argument) for symbol, (_, argument) in built.states[state].items()})
+        for state in range(len(built.states))
+    ]
+    return Table(
+        rows,
+        [_production(rule, literals) for rule in numbers],
+        {start: (built.start_states[start], built.end_states[start]) for start in START_RULES},
+        sorted(terminals),
+        {name: f"${terminal}" for name, terminal in forms.items()},
+    )
+
+
+def _production(rule: Any, literals: dict[str, str]) -> Production:
+    """Works out once what grammar/README.md says under "The value of a rule"."""
+    options, symbols = rule.options, iter(enumerate(rule.expansion))
+    children: list[Child] = []
+    for is_absent in options.empty_indices or [False] * len(rule.expansion):
+        if is_absent:
+            children.append(None)
+            continue
+        index, symbol = next(symbols)
+        if symbol.name not in literals:
+            children.append(~index if symbol.name.startswith("_") else index)
+        elif options.keep_all_tokens:
+            children.append(literals[symbol.name])
+    action = None if rule.alias is None else str(rule.alias)
+    return f" {rule.origin.name}", len(rule.expansion), action, bool(options.expand1), tuple(children)
