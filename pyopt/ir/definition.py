@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
-from pyopt.ir.attributes import Attribute, DenseArrayAttr
+from pyopt.ir.attributes import Attribute, DenseArrayAttr, DictAttr
 from pyopt.ir.constraints import TypeConstraint
 from pyopt.ir.core import SEGMENT_SIZES, Operation
 from pyopt.ir.effects import Effects, any_effects, no_effects
@@ -89,6 +89,7 @@ class OpDef:
         check_symbols: Callable[[Any, Symbols], None] | None = None,
         finish: Callable[[Any], None] | None = None,
         needs_generic_form: Callable[[Any], bool] | None = None,
+        generic_attributes: Callable[[Any], DictAttr] | None = None,
         result_names: Sequence[str] | Callable[[Any], Sequence[str]] = (),
         argument_names: Callable[[Any], Sequence[str]] | None = None,
         default_dialect: str = "",
@@ -134,6 +135,8 @@ class OpDef:
         """Adds what custom form implies, such as a named Linalg op's body, to an op that was read or built bare."""
         self.needs_generic_form = needs_generic_form
         """Whether custom form cannot express this op, or would not be read back as the same."""
+        self.generic_attributes = generic_attributes
+        """Its attributes in generic form, where mlir-opt shows more than were written, such as a cache."""
         self.result_names = result_names
         """Name hints in custom form, one for each result. An empty one continues the group before it."""
         self.argument_names = argument_names

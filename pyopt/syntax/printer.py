@@ -194,11 +194,12 @@ class Printer:
         # Not in the order of the text: mlir-opt numbers aliases in regions first, then types, then attributes.
         regions = ", ".join([self._region(region, True, True, True) for region in op.regions])
         signature = self.show(FunctionType([value.type for value in op.operands], [value.type for value in op.results]))
-        if op.attributes.entries and op.properties.entries:
-            self.show(op.attributes.updated(op.properties.entries))
+        shown = op.attributes if op.definition.generic_attributes is None else op.definition.generic_attributes(op)
+        if shown.entries and op.properties.entries:
+            self.show(shown.updated(op.properties.entries))
         successors = f"[{', '.join([self.block(block) for block in op.successors])}]" if op.successors else ""
         properties = f" <{self.show(op.properties)}>" if op.properties.entries else ""
-        attributes = f" {self.show(op.attributes)}" if op.attributes.entries else ""
+        attributes = f" {self.show(shown)}" if shown.entries else ""
         head = f"{quoted(op.name)}({self.values(op.operands)}){successors}{properties}"
         return f"{head} ({regions}){attributes} : {signature}" if regions else f"{head}{attributes} : {signature}"
 
