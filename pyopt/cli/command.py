@@ -20,8 +20,6 @@ FAILURE = 1
 CANNOT_TELL = 2
 INTERNAL_ERROR = 70
 
-_STATUS_OF_VERDICT = {"same": SUCCESS, "different": FAILURE, "unknown": CANNOT_TELL}
-
 
 def run(arguments: Sequence[str]) -> int:
     terminal = Terminal()
@@ -54,7 +52,7 @@ def _carry_out(request: Request, terminal: Terminal) -> int:
         return SUCCESS
     driver = Driver(request, terminal)
     if request.settings.same_as is not None:
-        return _STATUS_OF_VERDICT[driver.compare_with(request.settings.same_as)]
+        return driver.compare_with(request.settings.same_as)
     return SUCCESS if driver.optimize() else FAILURE
 
 

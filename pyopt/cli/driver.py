@@ -3,37 +3,19 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 from pyopt.cli.arguments import Request
 from pyopt.cli.files import STANDARD_STREAM, Output, read_source
 from pyopt.cli.instruments import Instruments
-from pyopt.cli.terminal import Terminal
-from pyopt.ir.diagnostics import Diagnostic, DiagnosticError
+from pyopt.cli.parts import Part, split
+from pyopt.cli.terminal import Report, Terminal
+from pyopt.ir.diagnostics import DiagnosticError
 from pyopt.ir.locations import Source
 from pyopt.ir.verifier import verify
 from pyopt.pipeline.manager import run_pipeline
 from pyopt.pipeline.text import spell_pipeline
 from pyopt.syntax.parser import Parsed, parse
 from pyopt.syntax.printer import print_chunks
-
-Report = Callable[[Diagnostic], None]
-
-
-class Part(NamedTuple):
-    """A stretch of the input that is one module. It is not cut out, so lines keep their numbers."""
-
-    source: Source
-    start: int
-    end: int
-
-    @classmethod
-    def whole(cls, source: Source) -> Part:
-        return cls(source, 0, len(source.text))
-
-    def text(self) -> str:
-        return self.source.text[self.start : self.end]
 
 
 class Driver:
@@ -46,7 +28,7 @@ class Driver:
     def optimize(self) -> bool:
         """Whether all went well. A part that fails does not stop the rest."""
         succeeded, marker = True, self.settings.output_split_marker
-        for part in _split(self._read_input(), self.settings.split_input_file):
+        for part in split(self._read_input(), self.settings.split_input_file):
             if part.start and marker:
                 self.output.write([marker, "\n"])
             succeeded &= self._process_expecting(part) if self.settings.verify_diagnostics else self._process(part)
@@ -56,15 +38,15 @@ class Driver:
         self.instruments.write_reports()
         return succeeded
 
-    def compare_with(self, path: str) -> str:
-        """Whether the input, after the pipeline, computes the "same" as that file, or is "different" or "unknown"."""
+    def compare_with(self, path: str) -> int:
+        """Compare the input, after the pipeline, with that file. The result is the exit status."""
         from pyopt.cli.results import compare
 
         ours, theirs = Part.whole(self._read_input()), Part.whole(read_source(path))
         first, second = self._transform(ours, self.terminal.report).root, self._parse(theirs).root
-        verdict = compare(first, second, f"{ours.text()}\n{theirs.text()}", self.terminal)
+        status = compare(first, second, ours, self.terminal)
         self.instruments.write_reports()
-        return verdict
+        return status
 
     def _read_input(self) -> Source:
         if self.settings.dump_pass_pipeline:
@@ -107,7 +89,7 @@ class Driver:
             from pyopt.pipeline.roundtrip import verify_roundtrip
 
             verify_roundtrip(parsed.root, lambda source: self._parse(Part.whole(source)).root)
-        instruments = self.instruments.watching(parsed.root, part.text, report)
+        instruments = self.instruments.watching(parsed.root, part, report)
         run_pipeline(self.pipeline, parsed.root, self.instruments.remarks, instruments, self.settings.verify_each)
         return parsed
 
@@ -122,12 +104,3 @@ class Driver:
         )
         verify(parsed.root)
         return parsed
-
-
-def _split(source: Source, marker: str | None) -> Iterator[Part]:
-    """As in mlir-opt, a marker counts wherever it stands, and the next part starts right after it."""
-    start = 0
-    while marker and (end := source.text.find(marker, start)) >= 0:
-        yield Part(source, start, end)
-        start = end + len(marker)
-    yield Part(source, start, len(source.text))

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from pyopt.cli.arguments import Request
-from pyopt.cli.terminal import Terminal
+from pyopt.cli.parts import Part
+from pyopt.cli.terminal import Report, Terminal
 from pyopt.ir.core import Operation
-from pyopt.ir.diagnostics import Diagnostic
 from pyopt.pipeline.manager import Instrument
 from pyopt.pipeline.measures import Statistics, Timing
 from pyopt.pipeline.passes import Step
@@ -25,15 +23,13 @@ class Instruments:
         self.timing = Timing()
         self._statistics = Statistics(self.remarks)
 
-    def watching(
-        self, root: Operation, text: Callable[[], str], report: Callable[[Diagnostic], None]
-    ) -> list[Instrument]:
+    def watching(self, root: Operation, part: Part, report: Report) -> list[Instrument]:
         """Outermost first: a result is checked last, so that the remarks and the diff of a wrong one are seen."""
         chosen: list[Instrument | None] = []
         if self._settings.check_results:
             from pyopt.cli.results import CheckResults
 
-            chosen.append(CheckResults(root, text(), report, self._terminal))
+            chosen.append(CheckResults(root, part, report, self._terminal))
         chosen += [self._dumps(), self._changes(root), self._explain(report), self._statistics, self.timing]
         return [instrument for instrument in chosen if instrument is not None]
 
@@ -76,7 +72,7 @@ class Instruments:
         generic = self._settings.mlir_print_op_generic
         return Changes(root, generic, lambda step, lines: show_diff(self._terminal, step, lines))
 
-    def _explain(self, report: Callable[[Diagnostic], None]) -> Instrument | None:
+    def _explain(self, report: Report) -> Instrument | None:
         if self._settings.explain is None:
             return None
         from pyopt.cli.explain import Explain, as_diagnostic, as_json_line

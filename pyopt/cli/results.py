@@ -3,62 +3,66 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
-from pyopt.cli.terminal import Terminal
+from pyopt.cli.parts import Part
+from pyopt.cli.terminal import Report, Terminal
 from pyopt.ir.core import Operation
-from pyopt.ir.diagnostics import Diagnostic
-from pyopt.pipeline.checking import ResultCheck, compare_modules
+from pyopt.pipeline.checking import Progress, ResultChecker, compare_modules
 from pyopt.pipeline.manager import Instrument
 from pyopt.pipeline.passes import Step
 
 _QUIET_SECONDS = 0.5
 
 
-class _Progress:
-    """A line that appears once a check has taken a while, and is cleared before anything else is written."""
+class _ProgressLine:
+    """Appears once checking has taken a while, and is cleared before anything else is written."""
 
-    def __init__(self, terminal: Terminal, report: Callable[[Diagnostic], None]) -> None:
+    def __init__(self, terminal: Terminal) -> None:
         self._terminal = terminal
-        self._report = report
         self._began = time.monotonic()
         self._is_shown = False
 
-    def show(self, activity: str) -> None:
+    def show(self, activity: str, done: int, total: int) -> None:
         if time.monotonic() - self._began > _QUIET_SECONDS:
-            self._terminal.progress(f"checking {activity}")
+            self._terminal.progress(f"[{done}/{total}] {activity}")
             self._is_shown = True
 
-    def report(self, diagnostic: Diagnostic) -> None:
-        self._clear()
-        self._report(diagnostic)
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, *exception: object) -> None:
-        self._clear()
-
-    def _clear(self) -> None:
-        if self._is_shown:
-            self._terminal.progress("")
-            self._is_shown = False
+    @contextmanager
+    def shown(self) -> Iterator[Progress]:
+        try:
+            yield self.show
+        finally:
+            if self._is_shown:
+                self._terminal.progress("")
+                self._is_shown = False
 
 
 class CheckResults(Instrument):
-    def __init__(self, root: Operation, text: str, report: Callable[[Diagnostic], None], terminal: Terminal) -> None:
+    def __init__(self, root: Operation, part: Part, report: Report, terminal: Terminal) -> None:
         self._root = root
-        self._progress = _Progress(terminal, report)
-        with self._progress:
-            self._check = ResultCheck(root, text, self._progress.report, self._progress.show)
+        self._report = report
+        self._line = _ProgressLine(terminal)
+        with self._line.shown() as progress:
+            self._checker = ResultChecker(root, *part, progress=progress)
 
     def after(self, step: Step, ops: Sequence[Operation], changed: bool) -> None:
         if changed:
-            with self._progress:
-                self._check.compare(self._root, step.name)
+            # A pass that was promised distinct buffers is not wrong on a call that breaks the promise.
+            is_promised = getattr(step.options, "noalias_args", False)
+            with self._line.shown():
+                self._checker.after_pass(step.name, self._root, distinct_arguments=is_promised)
+
+    def finish(self) -> None:
+        for warning in self._checker.warnings:
+            self._report(warning)
 
 
-def compare(first: Operation, second: Operation, text: str, terminal: Terminal) -> str:
-    progress = _Progress(terminal, terminal.report)
-    with progress:
-        return compare_modules(first, second, text, progress.report, progress.show)
+def compare(first: Operation, second: Operation, first_text: Part, terminal: Terminal) -> int:
+    """The exit status of `--same-as`."""
+    with _ProgressLine(terminal).shown() as progress:
+        comparison = compare_modules(first, second, *first_text, progress=progress)
+    for diagnostic in comparison.diagnostics:
+        terminal.report(diagnostic)
+    return comparison.exit_status

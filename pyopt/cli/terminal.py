@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from pyopt.cli.rendering import headline, printable, render, shortened
@@ -11,6 +12,9 @@ from pyopt.ir.diagnostics import Diagnostic, Severity
 
 if TYPE_CHECKING:
     from pyopt.cli.flags import Settings
+
+Report = Callable[[Diagnostic], None]
+"""Takes a diagnostic, to show it or to match it against expectations."""
 
 _SHOWN_AT_LEVEL = {"errors": ("error",), "warnings": ("error", "warning"), "remarks": ("error", "warning", "remark")}
 

@@ -38,6 +38,9 @@ class Instrument:
     def failed(self, step: Step, ops: Sequence[Operation]) -> None:
         pass
 
+    def finish(self) -> None:
+        """The whole pipeline has run."""
+
 
 def run_pipeline(
     pipeline: Pipeline,
@@ -52,6 +55,8 @@ def run_pipeline(
         message = f"the pipeline is for '{pipeline.anchor}', but the top-level op is '{root.name}'; {remedy}"
         raise DiagnosticError(root.location, message)
     _Manager(root, remarks, instruments, verify_each).run(pipeline, [root])
+    for instrument in instruments:
+        instrument.finish()
 
 
 class _Manager:
