@@ -31,6 +31,7 @@ def print_chunks(root: Operation, options: PrintOptions, external_resources: str
         printer = Printer(options, names, corrected)
         body = printer.top_level(root)
     speller = printer.speller
+    speller.spell_late_ones()
     resources = "" if options.local_scope else speller.resource_section(external_resources)
     text = f"{speller.definitions(early=True)}{body}\n{speller.definitions(early=False)}{resources}"
     return [speller.blobs[int(part)] if index % 2 else part for index, part in enumerate(text.split(BLOB_MARK))]
@@ -87,7 +88,9 @@ class Printer:
 
     def argument(self, argument: Value, attributes: DictAttr = EMPTY) -> str:
         """`%arg0: i32`, with its attributes and, if locations are printed, its own."""
-        text = f"{self._value_names[argument]}: {self.show(argument.type)}{self.dictionary(attributes.entries)}"
+        text = f"{self._value_names[argument]}: {self.show(argument.type)}"
+        if attributes.entries:
+            text += f" {self.speller.without_new_aliases(attributes)}"
         if not self.options.debug_info:
             return text
         location = argument.location.as_attribute()

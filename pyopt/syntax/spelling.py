@@ -53,6 +53,7 @@ class Speller(dict[Interned, str]):
         self._depths: dict[Interned, int] = {}
         self._children: dict[Interned, list[Interned]] = {}
         self._trailing: dict[Interned, str] = {}
+        self._late: dict[int, Interned] = {}
         self._distinct_count = 0
 
     def __missing__(self, subject: Interned) -> str:
@@ -121,6 +122,20 @@ class Speller(dict[Interned, str]):
     def _is_elided(self, elements: ElementsAttr) -> bool:
         limit = self.options.elide_elements_above
         return limit is not None and elements.type.element_count > limit and not getattr(elements, "is_splat", False)
+
+    def without_new_aliases(self, subject: Interned) -> str:
+        """Its text, using only those aliases that the rest of the module turns out to need."""
+        if "affine_" not in str(subject):
+            return self[subject]
+        self._late[len(self.blobs)] = subject
+        return self.blob("")
+
+    def spell_late_ones(self) -> None:
+        def show(subject: Interned) -> str:
+            return self._show_deferred(subject) if subject in self._bodies else subject.spell(show)
+
+        for index, subject in self._late.items():
+            self.blobs[index] = show(subject)
 
     def blob(self, text: str) -> str:
         self.blobs.append(text)

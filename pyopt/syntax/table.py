@@ -6,6 +6,7 @@ In a row, a literal is keyed by its own text, a named terminal by `$NAME`, and a
 from __future__ import annotations
 
 import marshal
+import re
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
@@ -40,11 +41,13 @@ def analyse(registry: Registry) -> tuple[Any, dict[str, str], dict[str, str]]:
     from pyopt.syntax.grammar import DerivedRules, written_rules
 
     derived = DerivedRules(registry.all_ops())
-    grammar, _ = load_grammar(f"{written_rules()}\n{derived.text}", "<grammar>", [], False)
+    # Lark would name the keyword "symbol" SYMBOL, as if it were that terminal. It gives no name to "'symbol".
+    text = re.sub(r'"([A-Za-z]\w*)"', r'''"'\1"''', f"{written_rules()}\n{derived.text}")
+    grammar, _ = load_grammar(text, "<grammar>", [], False)
     literals, rules, _ = grammar.compile(START_RULES, set())
     analyser = LALR_Analyzer(ParserConf(rules, {}, START_RULES))
     analyser.compute_lalr()  # type: ignore[no-untyped-call]
-    return analyser, {literal.name: literal.pattern.value for literal in literals}, derived.terminals
+    return analyser, {literal.name: literal.pattern.value.lstrip("'") for literal in literals}, derived.terminals
 
 
 def build_table(registry: Registry) -> Table:
