@@ -87,6 +87,7 @@ class OpDef:
         check_context: Check | None = None,
         check_regions: Check | None = None,
         check_symbols: Callable[[Any, Symbols], None] | None = None,
+        check_origins: Callable[[Any, dict[object, Any]], None] | None = None,
         finish: Callable[[Any], None] | None = None,
         needs_generic_form: Callable[[Any], bool] | None = None,
         generic_attributes: Callable[[Any], DictAttr] | None = None,
@@ -130,6 +131,9 @@ class OpDef:
         """Runs on every op after its regions are verified."""
         self.check_symbols = check_symbols
         """Runs once the enclosing symbol table is verified."""
+        self.check_origins = check_origins
+        """Runs once all ops are verified, so it may follow operands back through other ops. It also gets a memo that
+        lasts for one verification, so that many ops need not each walk the same chain."""
 
         self.finish = finish
         """Adds what custom form implies, such as a named Linalg op's body, to an op that was read or built bare."""

@@ -27,6 +27,7 @@ class _Verifier:
         self.sound_signatures: set[tuple[object, ...]] = set()
         self.symbols = Symbols()
         self.symbol_users: list[Operation] = []
+        self.origin_users: list[Operation] = []
         self.in_scope: set[Value] = set()
         """Values that plainly dominate the current op. Any other use is a doubt, and is looked at properly later."""
         self.doubts: list[tuple[Operation, Value]] = []
@@ -34,6 +35,7 @@ class _Verifier:
     def run(self) -> None:
         self.visit_ops(self.root, self.root.next)
         self.check_symbol_users(0)
+        self.check_origins()
         dominance = Dominance()
         for user, value in self.doubts:
             _check_use(user, value, dominance)
@@ -65,6 +67,8 @@ class _Verifier:
                 raise fault.about(op.name, op.location) from None
             if definition.check_symbols is not None:
                 self.symbol_users.append(op)
+            if definition.check_origins is not None:
+                self.origin_users.append(op)
             in_scope.update(op.results)
             op = op.next
 
@@ -113,6 +117,15 @@ class _Verifier:
             except Invalid as fault:
                 raise fault.about(op.name, op.location) from None
         del self.symbol_users[start:]
+
+    def check_origins(self) -> None:
+        memo: dict[object, object] = {}
+        for op in self.origin_users:
+            assert op.definition.check_origins is not None
+            try:
+                op.definition.check_origins(op, memo)
+            except Invalid as fault:
+                raise fault.about(op.name, op.location) from None
 
 
 def _check_alone(op: Operation) -> None:
