@@ -188,7 +188,7 @@ class OpReader:
                     region.append(Block())
                 last = region.blocks[-1].last if terminator else None
                 if terminator and (last is None or not last.definition.traits & Trait.TERMINATOR):
-                    inner = [Region([Block()]) for _ in terminator.regions] or ()
+                    inner = [Region([Block()]) for kind in terminator.regions.values() if not kind.repeated] or ()
                     properties = DictAttr(terminator.defaults) if terminator.defaults else EMPTY
                     region.blocks[-1].append(terminator.view(terminator, [], (), properties, EMPTY, location, inner))
         return regions
