@@ -1,0 +1,146 @@
+"""The irregular pieces of scf's custom syntax. Their rules are in grammar/scf.lark."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pyopt.dialects.control_flow import CarriedValues, InductionVariables, read_assignments, spell_assignments, types_of
+from pyopt.dialects.scf.views import For, Forall, IndexSwitch, While
+from pyopt.ir.attributes import DenseArrayAttr
+from pyopt.ir.core import Operation, Region
+from pyopt.ir.diagnostics import Invalid, counted
+from pyopt.ir.types import DYNAMIC, INDEX, FunctionType, Type
+from pyopt.syntax.directive import Directive
+from pyopt.syntax.draft import Argument, Draft, Name
+from pyopt.syntax.pieces import RegionAfterArguments
+from pyopt.syntax.printer import Printer
+
+
+class Counter(Directive):
+    """The `%i` of scf.for."""
+
+    rule = "VALUE"
+
+    def read(self, draft: Draft, parsed: Name) -> None:
+        draft.entry_arguments = [Argument(parsed, INDEX)]
+
+    def write(self, op: For, printer: Printer) -> str:
+        return printer.value(op.induction_variable)
+
+
+class CounterType(Directive):
+    """`: i32`, or nothing for index."""
+
+    rule = "scf_counter_type"
+
+    def read(self, draft: Draft, parsed: Type | None) -> None:
+        draft.types["lowerBound"] = [parsed or INDEX]
+        if parsed is not None:
+            draft.entry_arguments[0] = draft.entry_arguments[0]._replace(type=parsed)
+
+    def write(self, op: For, printer: Printer) -> str:
+        type_ = op.induction_variable.type
+        return "" if type_ is INDEX else f"  : {printer.show(type_)}"
+
+
+class ForallBounds(Directive):
+    """`in (%n, 4)`, or `= (0, 0) to (%n, 4) step (1, 2)`"""
+
+    rule = "scf_forall_bounds"
+
+    def read(self, draft: Draft, parsed: list[list[Name | int]]) -> None:
+        rank = len(draft.entry_arguments)
+        lists = parsed if len(parsed) == 3 else [[0] * rank, parsed[0], [1] * rank]
+        for name, items in zip(("LowerBound", "UpperBound", "Step"), lists, strict=True):
+            if len(items) != rank:
+                raise Invalid(f"has {counted(rank, 'induction variable')}, but a list of {len(items)} for them")
+            draft.operands[f"dynamic{name}"] = [item for item in items if isinstance(item, Name)]
+            static = [DYNAMIC if isinstance(item, Name) else item for item in items]
+            draft.attributes[f"static{name}"] = DenseArrayAttr(static)
+
+    def write(self, op: Forall, printer: Printer) -> str:
+        uppers = printer.indices(op.upper_bounds)
+        if op.is_normalized:
+            return f"in ({uppers})"
+        return f"= ({printer.indices(op.lower_bounds)}) to ({uppers}) step ({printer.indices(op.steps)})"
+
+
+class ForallBody(RegionAfterArguments):
+    def write(self, op: Any, printer: Printer) -> str:
+        has_content = op.results or op.in_parallel.first or op.body.terminator.attributes.entries
+        return printer.region(op.regions[0], arguments=False, terminator=bool(has_content))
+
+
+class ParallelBody(RegionAfterArguments):
+    """Its scf.reduce may be left out, but is always printed."""
+
+    def write(self, op: Operation, printer: Printer) -> str:
+        return printer.region(op.regions[0], arguments=False, terminator=True)
+
+
+class Reductions(Directive):
+    """`{ ... }, { ... }`"""
+
+    rule = "some_regions"
+    holds_region = True
+
+    def read(self, draft: Draft, parsed: list[Region]) -> None:
+        draft.regions[self.names[0]] = parsed
+
+    def write(self, op: Operation, printer: Printer) -> str:
+        return ", ".join([printer.region(region) for region in op.regions])
+
+    def is_present(self, op: Operation) -> bool:
+        return bool(op.regions)
+
+
+class WhileHeader(Directive):
+    """` (%a = %init) : (f32) -> f32`"""
+
+    rule = "scf_while_header"
+
+    def read(self, draft: Draft, parsed: list[Any]) -> None:
+        assignments, signature = parsed
+        if not isinstance(signature, FunctionType):
+            raise Invalid(f"needs a function type such as (i32) -> i32 here, not {signature}")
+        read_assignments(draft, "inits", assignments or [], signature.inputs)
+        draft.types["results"] = list(signature.results)
+
+    def write(self, op: While, printer: Printer) -> str:
+        assignments = f" ({spell_assignments(op.iter_args, op.inits, printer)})" if op.operands else ""
+        return f"{assignments} : {printer.show(FunctionType(types_of(op.operands), types_of(op.results)))}"
+
+
+class Cases(Directive):
+    """`case 1 { ... }`, each on a line of its own, and the start of the line after them."""
+
+    rule = "scf_cases"
+    holds_region = True
+
+    def read(self, draft: Draft, parsed: list[Any]) -> None:
+        values = parsed[::2]
+        for value in values:
+            if not -(2**63) <= value < 2**63:
+                raise Invalid(f"has the case {value}, which does not fit in 64 bits")
+        draft.attributes["cases"] = DenseArrayAttr(values)
+        draft.regions["caseRegions"] = parsed[1::2]
+
+    def write(self, op: IndexSwitch, printer: Printer) -> str:
+        new_line = f"\n{printer.indent}"
+        cases = zip(op.cases, op.case_regions, strict=True)
+        lines = [f"{new_line}case {case} {printer.region(region, terminator=True)}" for case, region in cases]
+        return "".join(lines) + new_line
+
+
+DIRECTIVES: dict[str, type[Directive]] = {
+    "counter": Counter,
+    "counter_type": CounterType,
+    "induction_variables": InductionVariables,
+    "carried": CarriedValues,
+    "forall_bounds": ForallBounds,
+    "forall_body": ForallBody,
+    "parallel_body": ParallelBody,
+    "reductions": Reductions,
+    "while_header": WhileHeader,
+    "cases": Cases,
+}
