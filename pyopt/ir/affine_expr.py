@@ -193,6 +193,10 @@ def _commuted(kind: str, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
 
 
 def _add(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
+    return _simplified_sum(lhs, rhs) or _commuted(ADD, lhs, rhs)
+
+
+def _simplified_sum(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr | None:
     if isinstance(lhs, Constant) and isinstance(rhs, Constant):
         return _fold(ADD, lhs, rhs)
     if isinstance(lhs, Constant) or (lhs.is_symbolic and not rhs.is_symbolic):
@@ -209,18 +213,20 @@ def _add(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
         return left * _wrap(left_factor + right_factor)
     if shifted:
         return shifted[0] + rhs + shifted[1]
-    return _as_remainder(lhs, rhs) or _commuted(ADD, lhs, rhs)
+    return _as_remainder(lhs, rhs)
 
 
 def _as_remainder(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr | None:
-    """`e mod q` if the sum is `e - (e floordiv q) * q`."""
+    """`e mod q` if the sum, or its last two terms, are `e - (e floordiv q) * q`."""
     match rhs:
         case Binary("*", Binary("*", Binary("floordiv", dividend, divisor), factor), Constant(-1)):
             if dividend is lhs and divisor is factor:
                 return lhs % divisor
         case Binary("*", Binary("floordiv", dividend, divisor), factor):
-            if dividend is lhs and divisor is -factor:
+            if dividend is lhs and divisor is -factor and isinstance(divisor, Constant) and divisor.value > 0:
                 return lhs % divisor
+            if isinstance(lhs, Binary) and lhs.kind == ADD and (last := _simplified_sum(lhs.rhs, rhs)):
+                return lhs.lhs + last
     return None
 
 

@@ -161,7 +161,8 @@ class Operation:
 
     def operand(self, name: str) -> Value:
         """The operand that its definition calls `name`."""
-        return self.operands[self.definition.operand_span(self, name).start]
+        index: int = self.definition.operand_span(self, name).start
+        return self.operands[index]
 
     def optional_operand(self, name: str) -> Value | None:
         group = self.operand_group(name)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from pyopt.ir.attributes import EMPTY, DenseArrayAttr, DictAttr
+from pyopt.ir.attributes import EMPTY, Attribute, DenseArrayAttr, DictAttr
 from pyopt.ir.core import SEGMENT_SIZES, Block, Operation, Region
 from pyopt.ir.definition import OpDef
 from pyopt.ir.diagnostics import Invalid, counted
@@ -150,7 +150,8 @@ class OpReader:
     def _from_draft(self, draft: Draft, location: Location) -> tuple[Operation, list[Name]]:
         definition, types = draft.definition, draft.types
         counts = {group: len(draft.operands.get(group, ())) for group in definition.operands}
-        properties, attributes = dict(definition.defaults), {}
+        properties = dict(definition.defaults)
+        attributes: dict[str, Attribute] = {}
         for name, value in draft.attributes.items():
             (properties if name in definition.properties else attributes)[name] = value
         if definition.has_segments:

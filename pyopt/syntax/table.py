@@ -43,7 +43,7 @@ def analyse(registry: Registry) -> tuple[Any, dict[str, str], dict[str, str]]:
     derived = DerivedRules(registry.all_ops())
     # Lark would name the keyword "symbol" SYMBOL, as if it were that terminal. It gives no name to "'symbol".
     text = re.sub(r'"([A-Za-z]\w*)"', r'''"'\1"''', f"{written_rules()}\n{derived.text}")
-    grammar, _ = load_grammar(text, "<grammar>", [], False)
+    grammar, _ = load_grammar(text, "<grammar>", [], False)  # type: ignore[no-untyped-call]
     literals, rules, _ = grammar.compile(START_RULES, set())
     analyser = LALR_Analyzer(ParserConf(rules, {}, START_RULES))
     analyser.compute_lalr()  # type: ignore[no-untyped-call]
