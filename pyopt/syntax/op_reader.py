@@ -48,6 +48,9 @@ class OpReader:
 
     # Regions and blocks
 
+    def name_entry_arguments(self, arguments: Sequence[Argument]) -> None:
+        self._entry_arguments = arguments
+
     def open_region(self) -> None:
         self._scope.open_region(self._lexer.consumed - 1)
         if self._entry_arguments:
