@@ -97,7 +97,7 @@ GENERIC = _structured(
 
 _structured(
     "map",
-    "@short_form@ins_outs@attrs@body_arguments{ @long_form}",
+    "@short_form@ins_outs@attrs@long_form",
     operands={"inputs": many(_RANKED), "inits": _RANKED},
     view=views.Map,
     check=_each(checks.map_, checks.structured),
@@ -108,7 +108,7 @@ _structured(
 
 _structured(
     "reduce",
-    "@short_form@ins_outs(equally_many) dimensions = $dimensions @attrs@body_arguments{ @long_form}",
+    "@short_form@ins_outs(equally_many) dimensions = $dimensions @attrs@long_form",
     operands={"inputs": many(_RANKED), "inits": many(_RANKED)},
     equal_groups=True,
     properties={"dimensions": INT64S},

@@ -22,7 +22,7 @@ from pyopt.ir.dialect import opaque_definition
 from pyopt.ir.interning import name_or_quoted
 from pyopt.ir.traits import Trait
 from pyopt.syntax.directive import Directive
-from pyopt.syntax.draft import Argument, Draft
+from pyopt.syntax.draft import Draft
 from pyopt.syntax.printer import Printer
 
 _PENDING: Final = "linalg.pending payload"
@@ -49,49 +49,30 @@ class ShortForm(Directive):
         return f" {{ {payload.name}{printer.dictionary(entries)} }}"
 
 
-class BodyArguments(Directive):
-    """`(%in: f32, %init: f32)`, on a line of its own."""
+class LongForm(Directive):
+    """`(%in: f32, %init: f32) { ... }`, indented on lines of its own."""
 
-    rule = "linalg_arguments"
+    rule = "linalg_long_form"
+    holds_region = True
 
-    def read(self, draft: Draft, parsed: list[Argument] | None) -> None:
+    def read(self, draft: Draft, parsed: list[Any] | None) -> None:
         if (parsed is None) != (_PENDING in draft.attributes):
             raise Invalid("needs either one op in braces, as in { arith.addf }, or arguments and a body")
-        draft.entry_arguments = parsed or []
+        if parsed is not None:
+            draft.regions["body"] = [parsed[-1]]
 
     def write(self, op: LinalgOp, printer: Printer) -> str:
         if _sole_payload(op) is not None:
             return ""
-        return f"\n{printer.indent}  ({', '.join([printer.argument(argument) for argument in op.body.arguments])})"
-
-
-class LongForm(Directive):
-    """The region after BodyArguments, indented as they are."""
-
-    rule = "region"
-    holds_region = True
-
-    def read(self, draft: Draft, parsed: Any) -> None:
-        if _PENDING in draft.attributes:
-            raise Invalid("has both one op in braces and a body")
-        draft.regions["body"] = [parsed]
-
-    def write(self, op: LinalgOp, printer: Printer) -> str:
         outer = printer.indent
         printer.indent += "  "
-        text = printer.region(op.regions[0], arguments=False)
+        arguments = ", ".join([printer.argument(argument) for argument in op.body.arguments])
+        text = f"\n{printer.indent}({arguments}) {printer.region(op.regions[0], arguments=False)}"
         printer.indent = outer
         return text
 
-    def is_present(self, op: LinalgOp) -> bool:
-        return _sole_payload(op) is None
 
-
-DIRECTIVES: Final[dict[str, type[Directive]]] = {
-    "short_form": ShortForm,
-    "body_arguments": BodyArguments,
-    "long_form": LongForm,
-}
+DIRECTIVES: Final[dict[str, type[Directive]]] = {"short_form": ShortForm, "long_form": LongForm}
 
 
 def finish(op: LinalgOp) -> None:

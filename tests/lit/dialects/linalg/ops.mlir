@@ -80,7 +80,7 @@ func.func @moves(%a: tensor<4x8xf32>, %b: tensor<8x4xf32>, %row: tensor<8xf32>, 
   // CHECK-NEXT: %0 = linalg.fill {seen} ins(%arg3 : f32) outs(%arg0 : tensor<4x8xf32>) -> tensor<4x8xf32>
   %2 = linalg.fill ins(%x : f32) outs(%a : tensor<4x8xf32>) {seen} -> tensor<4x8xf32>
   // CHECK-NEXT: linalg.copy {cast = #linalg.type_fn<cast_unsigned>} ins(%arg4 : memref<4x?xi8>) outs(%arg5 : memref<4x?xf32>)
-  linalg.copy <{cast = #linalg.type_fn<cast_unsigned>}> ins(%bytes : memref<4x?xi8>) outs(%floats : memref<4x?xf32>)
+  linalg.copy {cast = #linalg.type_fn<cast_unsigned>} ins(%bytes : memref<4x?xi8>) outs(%floats : memref<4x?xf32>)
   // CHECK-NEXT: linalg.fill_rng_2d ins(%arg6, %arg6, %arg7 : f64, f64, i32) outs(%arg5 : memref<4x?xf32>)
   linalg.fill_rng_2d ins(%bound, %bound, %seed : f64, f64, i32) outs(%floats : memref<4x?xf32>)
   return
