@@ -107,6 +107,8 @@ def _bits(scalar: object, type_: NumberType) -> int:
         return int(scalar)
     if not isinstance(scalar, int) or (isinstance(scalar, bool) and width != 1):
         raise Invalid(f"{type_} needs an integer")
+    if isinstance(scalar, bool):
+        return int(scalar)
     is_signed = type_.signedness == "s" or isinstance(type_, IndexType)
     needed = (~scalar).bit_length() + 1 if scalar < 0 else scalar.bit_length() + (is_signed and scalar > 0)
     if needed > width or (scalar < 0 and type_.signedness == "u"):
