@@ -178,8 +178,12 @@ def _check_region_shapes(op: Operation) -> None:
 def _check_ending(owner: Operation, region: Region, block: Block) -> None:
     last, wanted = block.last, owner.definition.terminator
     if wanted is not None:
-        if last is None or last.definition.name != wanted:
-            raise Invalid(f"needs its block to end with {wanted}{'' if last is None else f', not with {last.name}'}")
+        if last is None:
+            raise Invalid(f"needs its block to end with {wanted}")
+        if last.name != wanted:
+            # Where a terminator has strayed from its own parent, as `return` in a loop has, the fault is there.
+            at = last.location if last.definition.parents else None
+            raise Invalid(f"needs its block to end with {wanted}, not with {last.name}", at=at)
     elif last is None or not last.definition.traits & (Trait.TERMINATOR | Trait.OPAQUE):
         if len(region.blocks) == 1 and owner.has(Trait.NO_TERMINATOR | Trait.OPAQUE):
             return
