@@ -13,7 +13,7 @@ from pyopt.ir.interfaces import Branch, CarryingLoop, LoopLike, YieldingLoop
 from pyopt.ir.locations import Location
 from pyopt.ir.types import INDEX, Type, spell_list
 from pyopt.syntax.directive import Directive
-from pyopt.syntax.draft import Argument, Draft, Name
+from pyopt.syntax.draft import Argument, Draft
 from pyopt.syntax.printer import Printer
 
 # Views
@@ -154,7 +154,7 @@ class CarriedValues(Directive):
     def read(self, draft: Draft, parsed: list[Any]) -> None:
         assignments, types = parsed
         draft.types["results"] = types
-        read_assignments(draft, self.names[0], assignments or [], types)
+        read_assignments(draft, self.names[0], assignments, types)
 
     def write(self, op: CarriesLast, printer: Printer) -> str:
         return f"({spell_assignments(op.iter_args, op.inits, printer)}) -> ({printer.types_of(op.results)})"
@@ -163,12 +163,14 @@ class CarriedValues(Directive):
         return bool(op.results)
 
 
-def read_assignments(draft: Draft, group: str, assignments: Sequence[Sequence[Name]], types: Sequence[Type]) -> None:
+def read_assignments(draft: Draft, group: str, assignments: Sequence[Sequence[Any]], types: Sequence[Type]) -> None:
     if len(assignments) != len(types):
         raise Invalid(f"carries {counted(len(assignments), 'value')}, but gives {counted(len(types), 'type')}")
-    draft.operands[group] = [init for _, init in assignments]
+    draft.operands[group] = [init for _, _, init in assignments]
     draft.types[group] = list(types)
-    draft.entry_arguments += [Argument(name, type_) for (name, _), type_ in zip(assignments, types, strict=True)]
+    draft.entry_arguments += [
+        Argument(name, type_, location) for (name, location, _), type_ in zip(assignments, types, strict=True)
+    ]
 
 
 def spell_assignments(arguments: Sequence[Value], inits: Sequence[Value], printer: Printer) -> str:

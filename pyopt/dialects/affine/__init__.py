@@ -11,7 +11,7 @@ from pyopt.ir.attributes import FALSE, TRUE, UNIT, IntegerAttr
 from pyopt.ir.constraints import ANY, INDEX, INDICES, MEMREF, TypeConstraint, many
 from pyopt.ir.definition import MAYBE_ONE_BLOCK, ONE_BLOCK, Check, Derived, OpDef
 from pyopt.ir.dialect import Dialect
-from pyopt.ir.effects import observable
+from pyopt.ir.effects import Effects, observable
 from pyopt.ir.properties import BOOLEAN, INDEX_VALUE, INT32, INT64, INT64S, MAP, SET, Property, array_of, numbered
 from pyopt.ir.traits import Trait
 
@@ -58,6 +58,7 @@ DELINEARIZE_INDEX = DIALECT.op(
     view=views.Delinearize,
     may_trap=behaviour.delinearize_may_trap,
     check=checks.positive_basis,
+    needs_generic_form=lambda op: not op.results,
 )
 
 LINEARIZE_INDEX = DIALECT.op(
@@ -216,18 +217,18 @@ PREFETCH = DIALECT.op(
 )
 
 
-def _dma(mnemonic: str, view: type[views.Dma]) -> OpDef:
+def _dma(mnemonic: str, view: type[views.Dma], effects: Effects) -> OpDef:
     return DIALECT.op(
         mnemonic,
         " @dma_operands",
         operands={"operands": many(ANY)},
         view=view,
-        effects=behaviour.dma_effects,
+        effects=effects,
         check=checks.dma,
         check_origins=checks.hint_origins,
         needs_generic_form=legibility.dma_is_illegible,
     )
 
 
-DMA_START = _dma("dma_start", views.DmaStart)
-DMA_WAIT = _dma("dma_wait", views.DmaWait)
+DMA_START = _dma("dma_start", views.DmaStart, behaviour.dma_start_effects)
+DMA_WAIT = _dma("dma_wait", views.DmaWait, behaviour.dma_wait_effects)

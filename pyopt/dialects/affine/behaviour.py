@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from collections.abc import Sequence
 
-from pyopt.dialects.affine.views import Delinearize, Dma, DmaStart, DmaWait, If, Load, MapOp, Store
+from pyopt.dialects.affine.views import Delinearize, Dma, DmaStart, If, Load, MapOp, Store
 from pyopt.ir.affine_expr import ADD, MUL, AffineExpr, Binary, Constant, Symbol
 from pyopt.ir.affine_map import AffineMap, IntegerSet
 from pyopt.ir.core import Operation, Value
@@ -58,14 +58,30 @@ def store_effects(op: Operation) -> Sequence[Effect]:
     return (Effect(EffectKind.WRITE, op.operands[Store.MEMREF_AT]),)
 
 
-def dma_effects(op: Operation) -> Sequence[Effect]:
-    """A transfer runs from its start to its wait, so the wait touches the buffers too, though it names only the tag."""
-    assert isinstance(op, Dma)
-    buffers: list[Value | None] = [element.memref for element in op.elements]
-    if isinstance(op, DmaWait):
-        starts = [user for user in op.operands[0].uses if isinstance(user, DmaStart)]
-        buffers += [None, *[element.memref for start in starts for element in start.elements]]
-    accesses = [
-        Effect(kind, buffer) for buffer in dict.fromkeys(buffers) for kind in (EffectKind.READ, EffectKind.WRITE)
-    ]
-    return [*accesses, Effect(EffectKind.OBSERVABLE)]
+def dma_start_effects(op: Operation) -> Sequence[Effect]:
+    assert isinstance(op, DmaStart)
+    source, destination, tag = [element.memref for element in op.elements]
+    return [Effect(EffectKind.READ, source), Effect(EffectKind.WRITE, destination), *_signalling(tag)]
+
+
+def dma_wait_effects(op: Operation) -> Sequence[Effect]:
+    """A transfer runs until its wait, so the wait touches the transfer's buffers too, though it names only the tag."""
+    tag = op.operands[0]
+    effects = _signalling(tag)
+    for user in tag.uses:
+        if isinstance(user, DmaStart):
+            effects += dma_start_effects(user)
+    if not _has_one_name(tag):
+        effects += [Effect(EffectKind.READ), Effect(EffectKind.WRITE)]
+    return list(dict.fromkeys(effects))
+
+
+def _signalling(tag: Value) -> list[Effect]:
+    return [Effect(EffectKind.READ, tag), Effect(EffectKind.WRITE, tag), Effect(EffectKind.OBSERVABLE)]
+
+
+def _has_one_name(tag: Value) -> bool:
+    """Whether every transfer that signals this tag is among its users."""
+    if tag.op is None or tag.op.name not in ("memref.alloc", "memref.alloca"):
+        return False
+    return all(isinstance(user, Dma) or user.name == "memref.dealloc" for user in tag.uses)

@@ -17,6 +17,9 @@ from pyopt.ir.types import DYNAMIC, I32, INDEX, FloatType, IntegerType, MemRefTy
 
 Memo = dict[object, Any]
 
+_UNSUPPORTED_REDUCTIONS = ("maxnumf", "minnumf", "xori")
+"""They have numbers, since atomic updates use the same list, but MLIR takes them for no type here."""
+
 # Counts and types
 
 
@@ -70,6 +73,8 @@ def parallel(op: Parallel) -> None:
     if len(op.reductions) != len(op.results):
         raise Invalid(f"has {counted(len(op.results), 'result')}, but {counted(len(op.reductions), 'reduction')}")
     for kind, result in zip(op.reductions, op.results, strict=True):
+        if kind in _UNSUPPORTED_REDUCTIONS:
+            raise Invalid(f"does not support the reduction '{kind}'")
         if not _can_reduce(kind, result.type):
             raise Invalid(f"cannot reduce values of type {result.type} by '{kind}'")
 

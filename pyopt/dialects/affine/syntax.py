@@ -30,7 +30,9 @@ _ONE_SYMBOL = AffineMap(0, 1, [Symbol(0)])
 
 
 def _read_applied(parsed: list[Any], kind: type[_F], checks_split: bool = True) -> tuple[_F, list[Name]]:
-    function, dims, symbols = parsed[0], parsed[1], parsed[2] or []
+    function = parsed[0]
+    dims: list[Name] = parsed[1]
+    symbols: list[Name] = parsed[2] or []
     if not isinstance(function, kind):
         raise Invalid(f"needs {'an affine map' if kind is AffineMap else 'an integer set'} here, not {function}")
     if checks_split and (len(dims), len(symbols)) != (function.dim_count, function.symbol_count):
@@ -90,9 +92,11 @@ class Range(Directive):
         draft.attributes["step"] = IntegerAttr(1 if step is None else _in_range(step), INDEX)
 
     def write(self, op: For, printer: Printer) -> str:
+        # Unlike other loops, this one shows the location of its variable, though not the type.
+        variable = printer.argument(op.induction_variable).replace(": index", "", 1)
         lower, upper = _spell_bound(op.lower_bound, "max", printer), _spell_bound(op.upper_bound, "min", printer)
         step = "" if op.step == 1 else f" step {op.step}"
-        return f"{printer.value(op.induction_variable)} = {lower} to {upper}{step}"
+        return f"{variable} = {lower} to {upper}{step}"
 
 
 def _read_bound(bound: Name | int | list[Any]) -> tuple[AffineMap, list[Name]]:

@@ -28,6 +28,7 @@ _CHECKED_DIVISIONS: Final = frozenset({"arith.divsi", "arith.divui", "arith.ceil
 _UNCHECKED_DIVISIONS: Final = frozenset(
     f"index.{name}" for name in ("divs", "divu", "ceildivs", "ceildivu", "floordivs", "rems", "remu")
 )
+_SPECULATED_CONTROL_FLOW: Final = frozenset({"affine.for", "affine.if", "affine.parallel", "scf.for"})
 
 
 def is_valid_dim(value: Value, user: Operation) -> bool:
@@ -100,8 +101,10 @@ class Scope:
             return True
         if op is None:
             return False
-        if op.has(Trait.OPAQUE) or op.regions:
-            return self._validity.trusting and (op.has(Trait.OPAQUE) or (is_effect_free(op) and op.operands))
+        if op.has(Trait.OPAQUE):
+            return self._validity.trusting
+        if op.regions:
+            return self._validity.trusting and _may_be_speculated_whole(op) and op.operands
         if op.name in _SIZE_QUERIES:
             return self._size_rule(*op.operands)
         return _is_speculated(op) and op.operands
@@ -135,6 +138,10 @@ def _is_speculated(op: Operation) -> bool:
     if not op.has(Trait.PURE) or op.name in _UNCHECKED_DIVISIONS:
         return False
     return not (op.name in _CHECKED_DIVISIONS and op.definition.may_trap(op))
+
+
+def _may_be_speculated_whole(op: Operation) -> bool:
+    return op.name in _SPECULATED_CONTROL_FLOW and not op.definition.may_trap(op) and is_effect_free(op)
 
 
 def _settle(root: Value, answers: dict[Value, bool], rule: Callable[[Value], _Answer]) -> bool:

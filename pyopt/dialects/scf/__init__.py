@@ -111,6 +111,7 @@ REDUCE = DIALECT.op(
     traits=_TERMINATOR,
     parents=["scf.parallel"],
     check_context=checks.reduce,
+    check_regions=checks.reduce_endings,
     # Its attributes would be taken for its first region.
     needs_generic_form=lambda op: not op.regions and bool(op.attributes.entries),
 )
@@ -169,7 +170,7 @@ INDEX_SWITCH = DIALECT.op(
     terminator="scf.yield",
     view=views.IndexSwitch,
     check=checks.index_switch,
-    check_context=check_branch,
+    check_context=checks.switch_regions,
     check_regions=checks.yields_results,
 )
 

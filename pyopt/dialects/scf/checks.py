@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from pyopt.dialects.control_flow import require_arguments, require_passed, spell_types, types_of
+from pyopt.dialects.control_flow import check_branch, require_arguments, require_passed, spell_types, types_of
 from pyopt.dialects.scf.views import PARALLEL_INSERT, For, Forall, IndexSwitch, Parallel, While
 from pyopt.ir.attributes import ArrayAttr, DenseArrayAttr
 from pyopt.ir.core import Block, Operation
@@ -79,9 +79,8 @@ def parallel_body(op: Parallel) -> None:
         if step is not None and step <= 0:
             raise Invalid(f"needs positive steps, but one is {step}")
     require_arguments(op.body, [INDEX] * len(op.steps))
-    reduce = op.body.last
-    if reduce is None or reduce.name != "scf.reduce":
-        return  # The verifier's walk reports that.
+    _require_ending(op.body, "scf.reduce", "its body")
+    reduce = op.body.terminator
     if len(reduce.operands) != len(op.results):
         raise Invalid(f"has {counted(len(op.results), 'result')}, but reduces {counted(len(reduce.operands), 'value')}")
     given, wanted = types_of(reduce.operands), types_of(op.results)
@@ -94,6 +93,10 @@ def reduce(op: Operation) -> None:
         raise Invalid(f"has {counted(len(op.operands), 'operand')}, but {counted(len(op.regions), 'region')}")
     for number, (operand, region) in enumerate(zip(op.operands, op.regions, strict=True)):
         require_arguments(region.entry, [operand.type] * 2, f"region {number}")
+
+
+def reduce_endings(op: Operation) -> None:
+    for number, region in enumerate(op.regions):
         _require_ending(region.entry, "scf.reduce.return", f"region {number}")
 
 
@@ -130,6 +133,12 @@ def index_switch(op: IndexSwitch) -> None:
     for case, count in Counter(op.cases).items():
         if count > 1:
             raise Invalid(f"has the case {case} more than once")
+
+
+def switch_regions(op: IndexSwitch) -> None:
+    check_branch(op)
+    for region in op.regions:
+        _require_ending(region.entry, "scf.yield", "each region")
 
 
 def execute_region(op: Operation) -> None:

@@ -50,7 +50,7 @@ class ForallBounds(Directive):
 
     def read(self, draft: Draft, parsed: list[list[Name | int]]) -> None:
         rank = len(draft.entry_arguments)
-        lists = parsed if len(parsed) == 3 else [[0] * rank, parsed[0], [1] * rank]
+        lists: list[list[Name | int]] = parsed if len(parsed) == 3 else [[0] * rank, parsed[0], [1] * rank]
         for name, items in zip(("LowerBound", "UpperBound", "Step"), lists, strict=True):
             if len(items) != rank:
                 raise Invalid(f"has {counted(rank, 'induction variable')}, but a list of {len(items)} for them")
@@ -118,12 +118,15 @@ class Cases(Directive):
     holds_region = True
 
     def read(self, draft: Draft, parsed: list[Any]) -> None:
-        values = parsed[::2]
-        for value in values:
+        values, regions = parsed[::2], parsed[1::2]
+        for value, region in zip(values, regions, strict=True):
+            last = region.blocks[-1].last if region.blocks else None
+            if last is None or last.name != "scf.yield":
+                raise Invalid(f"needs case {value} to end with scf.yield, which only the default may leave out")
             if not -(2**63) <= value < 2**63:
                 raise Invalid(f"has the case {value}, which does not fit in 64 bits")
         draft.attributes["cases"] = DenseArrayAttr(values)
-        draft.regions["caseRegions"] = parsed[1::2]
+        draft.regions["caseRegions"] = regions
 
     def write(self, op: IndexSwitch, printer: Printer) -> str:
         new_line = f"\n{printer.indent}"
