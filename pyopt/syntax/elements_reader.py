@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from pyopt.ir.attributes import Attribute, DenseArrayAttr, FloatAttr, IntegerAttr, wrap_integer
@@ -56,6 +58,12 @@ class ElementsReader:
         if isinstance(element, IntegerType):
             numbers = [wrap_integer(number, element) for number in numbers]
         return DenseArrayAttr(numbers, element)
+
+    def untyped_dense(self, literal: Literal) -> Callable[[Type], Attribute]:
+        return partial(self.dense_elements, literal)
+
+    def untyped_sparse(self, indices: Literal, values: Literal) -> Callable[[Type], Attribute]:
+        return partial(self.sparse_elements, indices, values)
 
     def dense_elements(self, literal: Literal, type_: Type) -> Attribute:
         return _dense(literal, static_shape(type_))

@@ -10,6 +10,7 @@ A format is the text that follows the op's name, exactly as it is printed, space
     @mixed(sizes, static_sizes)  [%n, 4]; @mixed_tuple is the same in parentheses
     @attrs  @keyword_attrs       ` {a = 1}` or ` attributes {a = 1}`, if anything is left to say
     @body(name)                  a region whose entry arguments an earlier piece has named
+    @either(flag, no, yes)       a boolean property, as one of two words
     @other(a, b)                 a Directive of the op's own dialect
 
 Anything else is literal. `@attrs(a, +b)` also leaves `a` out, and shows `b` even at its default.

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from pyopt.ir.attributes import (
+    FALSE,
+    TRUE,
     UNIT,
     ArrayAttr,
     Attribute,
@@ -261,6 +263,22 @@ class PropertyValue(Directive):
         return op.properties.get(self.name) not in (None, self.kind.default)
 
 
+class Either(Directive):
+    """`@either(isWrite, read, write)`: a boolean property, as the word for false or the word for true."""
+
+    rule = "WORD"
+
+    def read(self, draft: Draft, parsed: Name) -> None:
+        name, no, yes = self.names
+        if parsed.text not in (no, yes):
+            raise Invalid(f"needs '{no}' or '{yes}' here, not '{parsed.text}'", at=draft.locate(parsed))
+        draft.attributes[name] = TRUE if parsed.text == yes else FALSE
+
+    def write(self, op: Operation, printer: Printer) -> str:
+        name, no, yes = self.names
+        return yes if op.properties[name] is TRUE else no
+
+
 class RegionBody(Directive):
     """`$body`. As `@body(body)`, the entry block's arguments are left to the piece that named them earlier."""
 
@@ -304,5 +322,6 @@ COMMON_DIRECTIVES: dict[str, type[Directive]] = {
     "mixed_tuple": ParenthesisedMixedIndices,
     "attrs": Attributes,
     "keyword_attrs": KeywordAttributes,
+    "either": Either,
     "body": RegionAfterArguments,
 }

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from pyopt.ir.attributes import Attribute
@@ -37,6 +39,9 @@ class Resources:
         if not isinstance(type_, ShapedType):
             raise Invalid(f"a dense_resource needs a type with a shape, which {type_} is not")
         return DenseResourceAttr(type_, self._resource(key))
+
+    def untyped_resource(self, key: Name | str) -> Callable[[Type], Attribute]:
+        return partial(self.resource_elements, key)
 
     def define_resources(self, _: None, sections: Entries) -> None:
         key: Name | str = ""
