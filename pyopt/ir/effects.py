@@ -91,6 +91,9 @@ def is_removable(op: Operation) -> bool:
     """Whether `op` can be erased once its results are unused."""
     if op.has(Trait.TERMINATOR | Trait.SYMBOL):
         return False
+    # An op in a terminator, as in scf.forall.in_parallel, is part of what that terminator hands on.
+    if (parent := op.parent_op) is not None and parent.has(Trait.TERMINATOR) and not op.results:
+        return False
     allocated: set[Value | None] = set()
     for effect in effects_within(op):
         if effect.kind is EffectKind.ALLOCATE and effect.buffer is not None:
