@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from pyopt.dialects.memref import checks, effects, view_checks, views
+from pyopt.dialects.atomic_kinds import ATOMIC_KINDS
+from pyopt.dialects.memref import checks, effects, syntax, view_checks, views
 from pyopt.dialects.shaped.constraints import list_of_sizes, of_rank, of_static_shape, with_dimensions
 from pyopt.dialects.shaped.reshapes import COLLAPSE_SYNTAX, EXPAND_SYNTAX, REASSOCIATION, RESHAPE_SYNTAX
 from pyopt.dialects.shaped.slices import BOX_OPERANDS, BOX_PROPERTIES, BOX_SYNTAX
@@ -48,6 +49,7 @@ from pyopt.ir.traits import Trait
 from pyopt.ir.types import I8, element_of
 
 DIALECT = Dialect("memref")
+DIALECT.directives.update(typed_value=syntax.TypedValue, bare_map=syntax.BareMap, transfer=syntax.TransferOperands)
 
 _CAST_SYNTAX = " $source@attrs : @type(source) to @type(result)"
 _STRIDED = TypeConstraint("a memref with a strided layout", view_checks.is_strided)
@@ -116,7 +118,7 @@ DIALECT.op(
 
 GLOBAL = DIALECT.op(
     "global",
-    None,
+    "{ $sym_visibility}{ constant$constant} $sym_name : @typed_value(type, initial_value)@attrs",
     properties={
         "sym_name": SYMBOL_NAME,
         "sym_visibility": STRING.optional(),
@@ -129,6 +131,7 @@ GLOBAL = DIALECT.op(
     view=views.Global,
     effects=no_effects,
     check=checks.global_,
+    needs_generic_form=syntax.value_needs_its_type,
 )
 
 GET_GLOBAL = DIALECT.op(
@@ -181,7 +184,7 @@ ATOMIC_RMW = DIALECT.op(
     " $kind $value, $memref[$indices]@attrs : (@type(value), @type(memref)) -> @type(result)",
     operands={"value": _NUMBER, "memref": holding(MEMREF, _NUMBER), "indices": INDICES},
     results={"result": _NUMBER},
-    properties={"kind": numbered(checks.ATOMIC_KINDS)},
+    properties={"kind": numbered(ATOMIC_KINDS)},
     same_type=["value", "result"],
     derived={"value": Derived(element_of, "memref")},
     view=views.ElementAccess,
@@ -214,7 +217,8 @@ DIALECT.op(
 
 PREFETCH = DIALECT.op(
     "prefetch",
-    None,
+    " $memref[$indices], @either(isWrite, read, write), locality<$localityHint>, @either(isDataCache, instr, data)"
+    " : @type(memref)",
     operands={"memref": MEMREF, "indices": INDICES},
     properties={
         "isWrite": BOOLEAN,
@@ -228,7 +232,7 @@ PREFETCH = DIALECT.op(
 
 DMA_START = DIALECT.op(
     "dma_start",
-    None,
+    " @transfer",
     operands={"operands": many(ANY)},
     view=views.DmaStart,
     effects=effects.dma_start,
@@ -298,10 +302,10 @@ EXTRACT_STRIDED_METADATA = DIALECT.op(
 # Views. One that makes a promise about its source, or can reach outside it, may trap.
 
 
-def _view(mnemonic: str, syntax: str | None, result: TypeConstraint, name: str = "", **fields: Any) -> OpDef:
+def _view(mnemonic: str, form: str, result: TypeConstraint, name: str = "", **fields: Any) -> OpDef:
     fields = {"view": ViewLike, "may_trap": always, **fields}
     return DIALECT.op(
-        mnemonic, syntax, results={"result": result}, traits=Trait.PURE, result_names=[name or mnemonic], **fields
+        mnemonic, form, results={"result": result}, traits=Trait.PURE, result_names=[name or mnemonic], **fields
     )
 
 
@@ -370,7 +374,7 @@ COLLAPSE_SHAPE = _view(
 
 TRANSPOSE = _view(
     "transpose",
-    None,
+    " $source @bare_map(permutation)@attrs : @type(source) to @type(result)",
     _STRIDED,
     operands={"source": _STRIDED},
     properties={"permutation": MAP},

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final
-
+from pyopt.dialects.atomic_kinds import ATOMIC_KINDS
 from pyopt.dialects.memref import layout
 from pyopt.dialects.memref.view_checks import check_identity_layout, check_same_space
 from pyopt.dialects.memref.views import Allocation, DmaStart, ElementAccess, GetGlobal, Global
@@ -21,10 +20,6 @@ from pyopt.ir.elements import ElementsAttr
 from pyopt.ir.symbols import Symbols
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import INDEX, FloatType, IntegerType, MemRefType, spell_list
-
-ATOMIC_KINDS: Final = (
-    ["addf", "addi", "andi", "assign", "maximumf", "maxnumf", "maxs", "maxu", "minimumf", "minnumf", "mins", "minu", "mulf", "muli", "ori", "xori"]
-)
 
 
 def is_power_of_two(attribute: Attribute) -> bool:
