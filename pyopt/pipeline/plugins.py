@@ -14,6 +14,7 @@ from pyopt.ir.dialect import Dialect, Registry
 from pyopt.pipeline.options import options_of
 from pyopt.pipeline.passes import Pass, PipelineError
 from pyopt.pipeline.table import BUILT_IN
+from pyopt.syntax.format import format_of
 
 ENTRY_POINT_GROUP = "pyopt.plugins"
 
@@ -36,6 +37,9 @@ class Catalog(NamedTuple):
         for dialect in added:
             if dialect.name in self.dialects.names:
                 raise PipelineError(f"{origin} has a dialect '{dialect.name}', but that name is taken")
+            for op in dialect.ops.values():
+                if op.syntax is not None:
+                    format_of(op)  # Likewise for a mistake in a format.
         return Catalog(known, self.dialects.extended(added) if added else self.dialects)
 
 
