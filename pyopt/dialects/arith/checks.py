@@ -31,7 +31,8 @@ def constant(op: Operation) -> None:
     value, type_ = op.properties["value"], op.result.type
     if isinstance(type_, IntegerType) and type_.signedness:
         raise Invalid(f"makes only signless integers, not {type_}")
-    if not isinstance(value, IntegerAttr | FloatAttr | ElementsAttr | OpaqueAttr):
+    may_be_elements = isinstance(value, OpaqueAttr) and isinstance(type_, ContainerType | OpaqueType)
+    if not isinstance(value, IntegerAttr | FloatAttr | ElementsAttr) and not may_be_elements:
         raise Invalid(f"needs its value to be an integer, a float or elements, but it is {value}")
     is_splat = isinstance(value, DenseElementsAttr) and value.is_splat
     if isinstance(type_, VectorType) and any(type_.scalable) and not is_splat:

@@ -41,7 +41,8 @@ def mask(op: Mask) -> None:
     if masked is not None and masked.previous is not None:
         raise Invalid("masks only one op")
     given, wanted = [value.type for value in yielded], [value.type for value in op.results]
-    if given != wanted:
+    # mlir-opt lets the types of a mask around nothing pass.
+    if len(given) != len(wanted) or (masked is not None and given != wanted):
         raise Invalid(f"yields ({spell_list(given, str)}), but its results are ({spell_list(wanted, str)})")
     if masked is None:
         return

@@ -12,6 +12,9 @@ from pyopt.ir.diagnostics import Invalid, counted
 from pyopt.ir.elements import NumberType
 from pyopt.ir.types import I1, ComplexType, OpaqueType, ShapedType, Type, VectorType, element_of
 
+_MOST_SEPARATE_ELEMENTS = 1 << 20
+"""Far beyond any real use. It keeps a mistyped size from exhausting memory."""
+
 
 class Dimension(NamedTuple):
     size: int
@@ -43,6 +46,8 @@ def require_one_element_type(types: Iterable[Type]) -> None:
 
 
 def elements(vector: VectorType) -> list[Type]:
+    if vector.element_count > _MOST_SEPARATE_ELEMENTS:
+        raise Invalid(f"cannot have a value for each of the {vector.element_count} elements of {vector}")
     return [vector.element] * vector.element_count
 
 
