@@ -164,7 +164,8 @@ class Attributes(Directive):
     def omit(self, spelled: Sequence[str]) -> None:
         """Names given as arguments are left out too, or kept in spite of all if they start with `+`."""
         kept = {name[1:] for name in self.names if name.startswith("+")}
-        self.omitted = frozenset({*spelled, *self.names, SEGMENT_SIZES} - kept)
+        segments = [SEGMENT_SIZES] if self.definition.has_segments else []
+        self.omitted = frozenset({*spelled, *self.names, *segments} - kept)
 
     def read(self, draft: Draft, parsed: DictAttr | None) -> None:
         for name, value in parsed.items() if parsed else ():
