@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyopt.dialects.shaped.sizes import check_dynamic_sizes, check_same_element, check_shapes_may_match
-from pyopt.ir.constraints import ANY_MEMREF, ANY_TENSOR, BOOL, FOREIGN, INDEX, INDICES, TENSOR, either, many, maybe
+from pyopt.ir.constraints import ANY_MEMREF, ANY_TENSOR, BOOL, FOREIGN, INDEX, INDICES, either, many, maybe
 from pyopt.ir.core import Operation
-from pyopt.ir.definition import Derived
+from pyopt.ir.definition import Derived, never
 from pyopt.ir.diagnostics import Invalid, counted
 from pyopt.ir.dialect import Dialect
 from pyopt.ir.effects import Effect, EffectKind, is_buffer, touches
 from pyopt.ir.properties import ANY_ATTRIBUTE, FLAG
-from pyopt.ir.types import I1, ContainerType, ShapedType
+from pyopt.ir.types import I1, ContainerType, ShapedType, Type
 
 DIALECT = Dialect("bufferization")
 
@@ -20,19 +20,24 @@ _TENSOR_LIKE = either(ANY_TENSOR, FOREIGN)
 _BUFFER_LIKE = either(ANY_MEMREF, FOREIGN)
 
 
+def _shape(type_: Type) -> tuple[int, ...] | None:
+    return type_.shape if isinstance(type_, ShapedType) else None
+
+
 def _check_alloc_tensor(op: Operation) -> None:
     sizes = op.operand_group("dynamic_sizes")
-    if op.optional_operand("copy") is None:
+    if op.optional_operand("copy") is None and isinstance(op.result.type, ShapedType):
         check_dynamic_sizes(op.result, sizes)
     elif sizes:
-        raise Invalid("takes its sizes from the tensor that it copies, so it needs no size operands")
+        raise Invalid("takes no size operands where it copies a tensor, or makes an unranked one")
 
 
 def _check_conversion(op: Operation) -> None:
     source, result = op.operands[0].type, op.result.type
     if isinstance(source, ContainerType) and isinstance(result, ContainerType):
         check_same_element(source, result)
-        check_shapes_may_match(source, result)
+        if _shape(source) != _shape(result):
+            raise Invalid(f"needs {source} and {result} to have one shape")
 
 
 def _check_materialize(op: Operation) -> None:
@@ -56,6 +61,10 @@ def _check_dealloc(op: Operation) -> None:
     memrefs, conditions = len(op.operand_group("memrefs")), len(op.operand_group("conditions"))
     if memrefs != conditions:
         raise Invalid(f"needs {counted(memrefs, 'condition')}, one for each memref, but has {conditions}")
+
+
+def _sizes_may_differ(op: Operation) -> bool:
+    return not all(isinstance(value.type, ShapedType) and value.type.is_static for value in op.operands)
 
 
 def _to_tensor_effects(op: Operation) -> Sequence[Effect]:
@@ -85,7 +94,7 @@ ALLOC_TENSOR = DIALECT.op(
     "alloc_tensor",
     "($dynamic_sizes){ copy($copy)}{ size_hint=$size_hint}@attrs : @type(result)",
     operands={"dynamic_sizes": INDICES, "copy": maybe(ANY_TENSOR), "size_hint": maybe(INDEX)},
-    results={"result": TENSOR},
+    results={"result": ANY_TENSOR},
     properties={"memory_space": ANY_ATTRIBUTE.optional()},
     same_type=["copy", "result"],
     # Each one asks for a buffer of its own, so two are never merged, and none leaves a loop.
@@ -113,6 +122,7 @@ TO_BUFFER = DIALECT.op(
     results={"result": _BUFFER_LIKE},
     properties={"read_only": FLAG},
     effects=_to_buffer_effects,
+    may_trap=never,
     check=_check_conversion,
 )
 
@@ -123,6 +133,7 @@ MATERIALIZE_IN_DESTINATION = DIALECT.op(
     results={"result": maybe(ANY_TENSOR)},
     properties={"restrict": FLAG, "writable": FLAG},
     effects=touches(writes="dest"),
+    may_trap=_sizes_may_differ,
     check=_check_materialize,
 )
 

@@ -6,7 +6,14 @@ import math
 from collections.abc import Sequence
 from typing import Final
 
-from pyopt.dialects.shaped.sizes import check_same_element, is_size_of, mixed_indices, spell_sizes
+from pyopt.dialects.shaped.sizes import (
+    check_same_element,
+    claims_more,
+    is_size_of,
+    mixed_indices,
+    spell_sizes,
+    static_indices,
+)
 from pyopt.ir.attributes import ArrayAttr, IntegerAttr
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.diagnostics import Invalid, counted
@@ -54,6 +61,10 @@ class Expansion(Regrouping):
     def may_trap(self) -> bool:
         """Whether the sizes of some group do not evidently multiply to the size that they split."""
         sizes, shape = self.output_shape, self.source.type_as(ShapedType).shape
+        if claims_more(static_indices(self, "output_shape"), self.result.type_as(ShapedType).shape):
+            return True
+        if not shape:
+            return any(size != 1 for size in sizes)
         for dimension, group in enumerate(self.reassociation):
             factors = [sizes[member] for member in group if constant_integer(sizes[member]) != 1]
             if len(factors) == 1 and is_size_of(factors[0], self.source, dimension):

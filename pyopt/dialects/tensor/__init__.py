@@ -191,6 +191,7 @@ COLLAPSE_SHAPE = DIALECT.op(
     properties={"reassociation": REASSOCIATION},
     traits=Trait.PURE,
     view=views.CollapseShape,
+    may_trap=views.CollapseShape.may_trap,
     check=checks.collapse_shape,
     result_names=["collapsed"],
 )

@@ -236,3 +236,7 @@ class ExpandShape(Expansion):
 
 class CollapseShape(Regrouping):
     __slots__ = ()
+
+    def may_trap(self) -> bool:
+        """MLIR lets any tensor collapse to rank 0, though only one with a single element can."""
+        return not self.reassociation and any(size != 1 for size in self.source.type_as(TensorType).shape)
