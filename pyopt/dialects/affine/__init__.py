@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from pyopt.dialects.affine import behaviour, checks, legibility, syntax, views
+from pyopt.dialects.atomic_kinds import ATOMIC_KINDS
 from pyopt.dialects.control_flow import check_branch
 from pyopt.ir import types
 from pyopt.ir.attributes import FALSE, TRUE, UNIT, IntegerAttr
@@ -103,7 +104,7 @@ PARALLEL = DIALECT.op(
     operands={"mapOperands": INDICES},
     results=_RESULTS,
     properties={
-        "reductions": array_of(numbered(views.REDUCTION_KINDS)),
+        "reductions": array_of(numbered(ATOMIC_KINDS)),
         "lowerBoundsMap": MAP,
         "lowerBoundsGroups": _GROUPS,
         "upperBoundsMap": MAP,

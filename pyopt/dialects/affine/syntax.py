@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
-from pyopt.dialects.affine.views import REDUCTION_KINDS, Dma, For, If, Linearize, MapOp, Parallel, Subscripted
+from pyopt.dialects.affine.views import Dma, For, If, Linearize, MapOp, Parallel, Subscripted
+from pyopt.dialects.atomic_kinds import ATOMIC_KINDS
 from pyopt.dialects.control_flow import CarriedValues, InductionVariables
 from pyopt.ir.affine_expr import AffineExpr, Constant, Dim, Symbol
 from pyopt.ir.affine_map import AffineMap, IntegerSet
-from pyopt.ir.attributes import FALSE, TRUE, UNIT, ArrayAttr, IntegerAttr
-from pyopt.ir.core import Operation, Value
+from pyopt.ir.attributes import UNIT, ArrayAttr, IntegerAttr
+from pyopt.ir.core import Value
 from pyopt.ir.diagnostics import Invalid, counted, did_you_mean
 from pyopt.ir.elements import DenseElementsAttr
 from pyopt.ir.interfaces import AppliedMap
@@ -182,9 +183,9 @@ class Reductions(Directive):
 
     def read(self, draft: Draft, parsed: list[str]) -> None:
         for kind in parsed:
-            if kind not in REDUCTION_KINDS:
-                raise Invalid(f"has no reduction {quoted(kind)}{did_you_mean(kind, REDUCTION_KINDS)}")
-        draft.attributes["reductions"] = ArrayAttr([IntegerAttr(REDUCTION_KINDS.index(kind)) for kind in parsed])
+            if kind not in ATOMIC_KINDS:
+                raise Invalid(f"has no reduction {quoted(kind)}{did_you_mean(kind, ATOMIC_KINDS)}")
+        draft.attributes["reductions"] = ArrayAttr([IntegerAttr(ATOMIC_KINDS.index(kind)) for kind in parsed])
 
     def write(self, op: Parallel, printer: Printer) -> str:
         return f" reduce ({', '.join(map(quoted, op.reductions))})" if op.results else ""
@@ -208,22 +209,6 @@ class Subscripts(Directive):
 
     def write(self, op: Subscripted, printer: Printer) -> str:
         return spell_applied(op.subscripts, printer)
-
-
-class Either(Directive):
-    """`@either(isWrite, read, write)`: a boolean property, as the word for false or the word for true."""
-
-    rule = "WORD"
-
-    def read(self, draft: Draft, parsed: Name) -> None:
-        name, no, yes = self.names
-        if parsed.text not in (no, yes):
-            raise Invalid(f"needs '{no}' or '{yes}' here, not '{parsed.text}'", at=draft.locate(parsed))
-        draft.attributes[name] = TRUE if parsed.text == yes else FALSE
-
-    def write(self, op: Operation, printer: Printer) -> str:
-        name, no, yes = self.names
-        return yes if op.properties[name] is TRUE else no
 
 
 class DmaOperands(Directive):
@@ -282,7 +267,6 @@ DIRECTIVES: dict[str, type[Directive]] = {
     "steps": Steps,
     "reductions": Reductions,
     "subscripts": Subscripts,
-    "either": Either,
     "dma_operands": DmaOperands,
     "disjoint": Disjoint,
 }

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
-from typing import ClassVar, Final, NamedTuple
+from typing import ClassVar, NamedTuple
 
+from pyopt.dialects.atomic_kinds import ATOMIC_KINDS
 from pyopt.dialects.control_flow import Conditional, SequentialLoop
 from pyopt.ir.affine_map import AffineMap, IntegerSet
 from pyopt.ir.attributes import FALSE, ArrayAttr, DenseArrayAttr, IntegerAttr
@@ -13,12 +14,6 @@ from pyopt.ir.core import Operation, Value
 from pyopt.ir.elements import DenseElementsAttr
 from pyopt.ir.interfaces import AffineAccess, AffineLoop, AppliedMap, Index, join_indices
 from pyopt.ir.types import VectorType
-
-REDUCTION_KINDS: Final = (
-    *("addf", "addi", "andi", "assign", "maximumf", "maxnumf", "maxs", "maxu"),
-    *("minimumf", "minnumf", "mins", "minu", "mulf", "muli", "ori", "xori"),
-)
-"""The reductions of affine.parallel, in the order of the numbers that stand for them in generic form."""
 
 
 class MapOp(Operation):
@@ -102,7 +97,7 @@ class Parallel(AffineLoop):
 
     @property
     def reductions(self) -> list[str]:
-        return [REDUCTION_KINDS[number] for number in self._integers("reductions")]
+        return [ATOMIC_KINDS[number] for number in self._integers("reductions")]
 
     def all_bounds(self, side: str) -> AppliedMap:
         """`side` is "lower" or "upper"."""

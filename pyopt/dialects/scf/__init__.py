@@ -101,6 +101,7 @@ PARALLEL = DIALECT.op(
     may_trap=views.may_not_advance,
     check=checks.parallel,
     check_context=checks.parallel_body,
+    needs_generic_form=lambda op: op.has_spare_bounds,
 )
 
 REDUCE = DIALECT.op(

@@ -65,8 +65,8 @@ def in_parallel(op: Operation) -> None:
 
 
 def parallel(op: Parallel) -> None:
-    lowers, uppers, steps = len(op.lower_bounds), len(op.upper_bounds), len(op.steps)
-    if not lowers == uppers == steps:
+    lowers, uppers, steps = [len(op.operand_group(name)) for name in ("lowerBound", "upperBound", "step")]
+    if min(lowers, uppers) < steps:
         raise Invalid(
             f"has {counted(lowers, 'lower bound')}, {counted(uppers, 'upper bound')} and {counted(steps, 'step')}"
         )

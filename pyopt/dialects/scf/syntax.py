@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sized
 from typing import Any
 
 from pyopt.dialects.control_flow import CarriedValues, InductionVariables, read_assignments, spell_assignments, types_of
@@ -52,8 +53,7 @@ class ForallBounds(Directive):
         rank = len(draft.entry_arguments)
         lists: list[list[Name | int]] = parsed if len(parsed) == 3 else [[0] * rank, parsed[0], [1] * rank]
         for name, items in zip(("LowerBound", "UpperBound", "Step"), lists, strict=True):
-            if len(items) != rank:
-                raise Invalid(f"has {counted(rank, 'induction variable')}, but a list of {len(items)} for them")
+            _require_rank(draft, items)
             draft.operands[f"dynamic{name}"] = [item for item in items if isinstance(item, Name)]
             static = [DYNAMIC if isinstance(item, Name) else item for item in items]
             draft.attributes[f"static{name}"] = DenseArrayAttr(static)
@@ -65,6 +65,12 @@ class ForallBounds(Directive):
         return f"= ({printer.indices(op.lower_bounds)}) to ({uppers}) step ({printer.indices(op.steps)})"
 
 
+def _require_rank(draft: Draft, bounds: Sized) -> None:
+    rank = len(draft.entry_arguments)
+    if len(bounds) != rank:
+        raise Invalid(f"has {counted(rank, 'induction variable')}, but a list of {len(bounds)} bounds or steps")
+
+
 class ForallBody(RegionAfterArguments):
     def write(self, op: Any, printer: Printer) -> str:
         has_content = op.results or op.in_parallel.first or op.body.terminator.attributes.entries
@@ -73,6 +79,11 @@ class ForallBody(RegionAfterArguments):
 
 class ParallelBody(RegionAfterArguments):
     """Its scf.reduce may be left out, but is always printed."""
+
+    def read(self, draft: Draft, parsed: Region) -> None:
+        for name in ("lowerBound", "upperBound", "step"):
+            _require_rank(draft, draft.operands[name])
+        super().read(draft, parsed)
 
     def write(self, op: Operation, printer: Printer) -> str:
         return printer.region(op.regions[0], arguments=False, terminator=True)

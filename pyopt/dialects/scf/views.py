@@ -109,15 +109,20 @@ class Parallel(CountedLoop):
 
     @property
     def lower_bounds(self) -> list[Value]:
-        return self.operand_group("lowerBound")
+        return self.operand_group("lowerBound")[: len(self.steps)]
 
     @property
     def upper_bounds(self) -> list[Value]:
-        return self.operand_group("upperBound")
+        return self.operand_group("upperBound")[: len(self.steps)]
 
     @property
     def steps(self) -> list[Value]:
         return self.operand_group("step")
+
+    @property
+    def has_spare_bounds(self) -> bool:
+        """MLIR lets generic form give more bounds than steps, and ignores them."""
+        return len(self.operands) > 3 * len(self.steps) + len(self.results)
 
 
 class While(LoopLike):
