@@ -23,7 +23,7 @@ from pyopt.dialects.arith.families import (
     bools_shaped_like,
     define_uniform,
 )
-from pyopt.dialects.arith.syntax import SelectTypes, constant_name
+from pyopt.dialects.arith.syntax import SelectTypes, constant_name, product_name
 from pyopt.dialects.arith.views import FLOAT_PREDICATES, INTEGER_PREDICATES, Compare
 from pyopt.ir.constraints import (
     ANY,
@@ -65,7 +65,7 @@ def _binary(mnemonic: str, types: TypeConstraint, flags: Flags = NO_FLAGS, trait
 
 ADDI = _binary("addi", INTEGERS, WRAPPING, Trait.COMMUTATIVE)
 SUBI = _binary("subi", INTEGERS, WRAPPING)
-MULI = _binary("muli", INTEGERS, WRAPPING, Trait.COMMUTATIVE)
+MULI = _binary("muli", INTEGERS, WRAPPING, Trait.COMMUTATIVE, result_names=product_name)
 DIVSI = _binary("divsi", INTEGERS, EXACT, may_trap=traps.signed_division)
 DIVUI = _binary("divui", INTEGERS, EXACT, may_trap=traps.unsigned_division)
 CEILDIVSI = _binary("ceildivsi", INTEGERS, may_trap=traps.signed_division)

@@ -1,10 +1,11 @@
-"""The irregular custom syntax of the arith dialect, and the names of its constants."""
+"""The irregular custom syntax of the arith dialect, and the names of its results."""
 
 from __future__ import annotations
 
 from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import Invalid
+from pyopt.ir.interfaces import constant_integer
 from pyopt.ir.types import I1, INDEX, Type
 from pyopt.syntax.directive import Directive
 from pyopt.syntax.draft import Draft
@@ -35,3 +36,15 @@ def constant_name(op: Operation) -> list[str]:
     if value.type is I1:
         return [str(value)]
     return [f"c{value.value}" if value.type is INDEX else f"c{value.value}_{value.type}"]
+
+
+def product_name(op: Operation) -> list[str]:
+    """`%c4_vscale` for a constant multiple of `vector.vscale`, and none for any other product."""
+    for scale, factor in (op.operands, op.operands[::-1]):
+        if (
+            scale.op is not None
+            and scale.op.name == "vector.vscale"
+            and (times := constant_integer(factor)) is not None
+        ):
+            return [f"c{times}_vscale"]
+    return []

@@ -178,3 +178,20 @@ func.func @casts(%i: i16, %f: f32, %t: tensor<2x?xi8>, %buffer: memref<4xi32>, %
   arith.scaling_truncf %f, %scale upward fastmath<nnan> : f32, f8E8M0FNU to f4E2M1FN
   return
 }
+
+// CHECK-LABEL: @multiples_of_vscale(
+func.func @multiples_of_vscale(%n: index) {
+  // CHECK-NEXT: %vscale = vector.vscale
+  %scale = vector.vscale
+  // CHECK-NEXT: %c4 = arith.constant 4 : index
+  %four = arith.constant 4 : index
+  // CHECK-NEXT: %c4_vscale = arith.muli %vscale, %c4 : index
+  arith.muli %scale, %four : index
+  // CHECK-NEXT: %c4_vscale_0 = arith.muli %c4, %vscale : index
+  arith.muli %four, %scale : index
+  // CHECK-NEXT: %0 = arith.muli %vscale, %arg0 : index
+  arith.muli %scale, %n : index
+  // CHECK-NEXT: %1 = arith.muli %c4, %arg0 : index
+  arith.muli %four, %n : index
+  return
+}
