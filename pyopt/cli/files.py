@@ -33,9 +33,13 @@ def read_source(path: str) -> Source:
     return Source(name, data.decode("utf-8-sig", "surrogateescape"))
 
 
-def _read_within_limit(file: BinaryIO) -> bytearray:
-    """A pipe has no size to ask for, so it is read block by block."""
-    data, size = bytearray(), os.fstat(file.fileno()).st_size
+def _read_within_limit(file: BinaryIO) -> bytes | bytearray:
+    status = os.fstat(file.fileno())
+    size = status.st_size
+    if stat.S_ISREG(status.st_mode) and size <= MAX_INPUT_BYTES:
+        return file.read()
+    # A pipe has no size to ask for, and may never end.
+    data = bytearray()
     while max(size, len(data)) <= MAX_INPUT_BYTES:
         block = file.read(_BLOCK)
         data += block

@@ -1,7 +1,5 @@
 """Every flag that is not a pass, as `--help` lists them, and the settings that they give."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 import click
