@@ -1,0 +1,68 @@
+"""How much work and memory one call may use. Work is counted, not timed, so every machine gives the same verdict."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Final
+
+from pyopt.interpreter.errors import CannotRun, OverLimit, Trap
+
+MAX_STEPS: Final = 5_000_000
+"""A step is one scalar op, about a microsecond. Array ops cost more, by the rates below."""
+STEPS_PER_ARRAY_OP: Final = 8
+ELEMENTS_PER_STEP: Final = 256
+PRODUCTS_PER_STEP: Final = 4096
+"""Multiply-adds of a contraction that runs through einsum."""
+
+MAX_ELEMENTS: Final = 2**24
+"""Of any one tensor, vector or buffer that is held in memory."""
+MAX_LIVE_BYTES: Final = 2**30
+MAX_RANK: Final = 30
+MAX_CALL_DEPTH: Final = 1000
+
+
+class Budget:
+    __slots__ = ("_live_bytes", "_unaudited", "left", "steps")
+
+    def __init__(self, steps: int, live_bytes: Callable[[], int]) -> None:
+        self.steps = self.left = steps
+        self._live_bytes = live_bytes
+        self._unaudited = 0
+
+    @property
+    def spent(self) -> int:
+        return self.steps - self.left
+
+    def spend(self, steps: int) -> None:
+        self.require(steps)
+        self.left -= steps
+
+    def require(self, steps: int) -> None:
+        """Give up at once on work that is known to be too much."""
+        if steps > self.left:
+            raise OverLimit(f"exceeds the work limit of {self.steps:,} steps")
+
+    def allocate(self, shape: Sequence[int]) -> None:
+        """Pay for an array before it is made."""
+        count = checked_count(shape)
+        if count > MAX_ELEMENTS:
+            raise OverLimit(f"needs an array of {count:,} elements, over the limit of {MAX_ELEMENTS:,}")
+        self.spend(STEPS_PER_ARRAY_OP + count // ELEMENTS_PER_STEP)
+        self._unaudited += count
+        if self._unaudited >= MAX_ELEMENTS:
+            self._unaudited = 0
+            if self._live_bytes() > MAX_LIVE_BYTES:
+                raise OverLimit(f"exceeds the memory limit of {MAX_LIVE_BYTES >> 20:,} MiB")
+
+
+def checked_count(shape: Sequence[int]) -> int:
+    """The number of elements of a shape that NumPy can describe, whether or not they would fit in memory."""
+    if len(shape) > MAX_RANK:
+        raise CannotRun(f"has rank {len(shape)}, over the limit of {MAX_RANK}")
+    if shape and min(shape) < 0:
+        raise Trap(f"has the negative size {min(shape)}")
+    count = math.prod(shape)
+    if (count or math.prod([size for size in shape if size])) >= 2**59:
+        raise OverLimit(f"has the shape {'x'.join(map(str, shape))}, which is too large to address")
+    return count
