@@ -12,5 +12,6 @@ func.func @f() {
 func.func @f() {
   // expected-error @+1 {{must be the last op of its block}}
   ub.unreachable
+  // expected-note @+1 {{this op follows it}}
   return
 }
