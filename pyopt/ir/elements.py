@@ -7,7 +7,7 @@ from typing import Self
 
 from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr, spell_integer, wrap_integer
 from pyopt.ir.interning import Show, intern, name_or_quoted, quoted
-from pyopt.ir.types import ComplexType, FloatType, IndexType, IntegerType, ShapedType, Type
+from pyopt.ir.types import I1, ComplexType, FloatType, IndexType, IntegerType, ShapedType, Type
 
 NumberType = IntegerType | IndexType | FloatType
 
@@ -95,7 +95,8 @@ class DenseElementsAttr(ElementsAttr):
         if isinstance(part, FloatType):
             items = [part.format.spell(bits) for bits in self.stored_numbers()]
         else:
-            items = [spell_integer(number, part) for number in self.stored_numbers()]
+            shown_as = I1 if part.width == 1 else part  # Here si1 and ui1 are true or false too.
+            items = [spell_integer(number, shown_as) for number in self.stored_numbers()]
         if isinstance(self.type.element, ComplexType):
             items = [f"({real},{imaginary})" for real, imaginary in zip(items[::2], items[1::2], strict=True)]
         return _nest(items, self.type.shape)

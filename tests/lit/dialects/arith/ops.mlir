@@ -24,6 +24,8 @@ func.func @constants() {
   arith.constant dense<[1, 2]> : tensor<2xui8>
   // CHECK-NEXT: %cst_2 = arith.constant dense<0.000000e+00> : vector<[4]xf16>
   arith.constant dense<0.0> : vector<[4]xf16>
+  // CHECK-NEXT: %cst_3 = arith.constant dense<[true, false]> : vector<2xsi1>
+  arith.constant dense<[-1, 0]> : vector<2xsi1>
   return
 }
 
