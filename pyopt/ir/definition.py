@@ -5,7 +5,8 @@ Its grammar rule, printer, builder and structural checks are all derived from th
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 from pyopt.ir.attributes import Attribute, DenseArrayAttr, DictAttr
@@ -151,17 +152,27 @@ class OpDef:
         self.defaults: dict[str, Attribute] = {
             key: kind.default for key, kind in properties.items() if kind.required and kind.default is not None
         }
+        self._operand_spans: dict[object, dict[str, slice]] = {}
+        self._result_spans: dict[int, dict[str, slice]] = {}
 
     def __repr__(self) -> str:
         return f"<OpDef {self.name}>"
 
     def operand_span(self, op: Operation, name: str) -> slice:
-        if self.has_segments:
-            return _span(self.operands, op.property_as(SEGMENT_SIZES, DenseArrayAttr).values, name)
-        return _span(self.operands, group_sizes(self.operands, len(op.operands)), name)
+        layout = op.properties.entries[SEGMENT_SIZES] if self.has_segments else len(op.operands)
+        spans = self._operand_spans.get(layout)
+        if spans is None:
+            sizes = (
+                layout.values if isinstance(layout, DenseArrayAttr) else group_sizes(self.operands, len(op.operands))
+            )
+            spans = self._operand_spans[layout] = _spans(self.operands, sizes)
+        return spans[name]
 
     def result_span(self, op: Operation, name: str) -> slice:
-        return _span(self.results, group_sizes(self.results, len(op.results)), name)
+        count = len(op.results)
+        if count not in self._result_spans:
+            self._result_spans[count] = _spans(self.results, group_sizes(self.results, count))
+        return self._result_spans[count][name]
 
 
 def group_sizes(groups: Mapping[str, TypeConstraint], total: int) -> list[int]:
@@ -174,10 +185,6 @@ def group_sizes(groups: Mapping[str, TypeConstraint], total: int) -> list[int]:
     return [size if flag else 1 for flag in varies]
 
 
-def _span(groups: Mapping[str, TypeConstraint], sizes: Sequence[int], name: str) -> slice:
-    start = 0
-    for group, size in zip(groups, sizes, strict=True):
-        if group == name:
-            return slice(start, start + size)
-        start += size
-    raise KeyError(name)
+def _spans(groups: Iterable[str], sizes: Sequence[int]) -> dict[str, slice]:
+    ends = zip(groups, sizes, accumulate(sizes), strict=True)
+    return {group: slice(end - size, end) for group, size, end in ends}

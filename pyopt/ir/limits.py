@@ -1,6 +1,7 @@
 """How much input pyopt accepts, and the stack room that input of that size needs."""
 
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -21,13 +22,19 @@ MAX_TOTAL_ALIAS_GROWTH = 128 << 20
 
 _FRAMES_PER_LEVEL = 40
 
+_lock = threading.Lock()
+_earlier_limits: list[int] = []
+"""Shared by all threads, so that the host's own limit comes back only when the last of them leaves."""
+
 
 @contextmanager
 def room_to_recurse() -> Iterator[None]:
     """Let code recurse over IR that is nested MAX_NESTING deep, and restore the interpreter's limit afterwards."""
-    before = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(before, MAX_NESTING * _FRAMES_PER_LEVEL))
+    with _lock:
+        _earlier_limits.append(sys.getrecursionlimit())
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_NESTING * _FRAMES_PER_LEVEL))
     try:
         yield
     finally:
-        sys.setrecursionlimit(before)
+        with _lock:
+            sys.setrecursionlimit(_earlier_limits.pop())

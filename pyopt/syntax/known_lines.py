@@ -20,14 +20,9 @@ from pyopt.syntax.lalr import Parser
 from pyopt.syntax.lexer import Lexer
 from pyopt.syntax.scope import Scope
 from pyopt.syntax.statements import OpStart
-from pyopt.syntax.tokens import SPACE, VALUE, pattern
+from pyopt.syntax.tokens import FOLLOWER, LONGEST_LINE, VALUE, pattern
 
-_LONGEST_LINE = 2000
 _split_at_values = pattern(f"({VALUE})").split
-_match_follower = pattern(
-    rf'{SPACE}(?:(?=%[\w$.-]++(?::\d++)?(?:, %[\w$.-]++)*+ = |"[\w.]++"\(|[a-z]\w*+\.|return\b)()|(?=[}}^]|\Z))'
-).match
-"""What cannot continue the op on the line before. Its group matches where it may start another op."""
 
 
 class _KnownOp(NamedTuple):
@@ -72,7 +67,7 @@ class KnownLines:
         repeats: list[Repeat] = []
         after = start
         while start != self._unknown.start:
-            end = text.find("\n", start, start + _LONGEST_LINE)
+            end = text.find("\n", start, start + LONGEST_LINE)
             if not 0 <= end <= limit or text[end - 1] == "{":
                 break
             parts = _split_at_values(text[start:end])
@@ -84,7 +79,7 @@ class KnownLines:
             if known is None:
                 self._unknown = _Line(key, names, start, end)
                 break
-            follower = _match_follower(text, end, limit)
+            follower = FOLLOWER.match(text, end, limit)
             if follower is None or (known.omitted_prefix and known.omitted_prefix not in default_dialects):
                 break
             repeats.append((known, names, start))
@@ -97,7 +92,9 @@ class KnownLines:
         """Remember an op that has just been read, if it filled its line. `op` is as it was before any `finish`."""
         lexer, (key, names, line_start, line_end) = self._lexer, self._unknown
         results = start.results
-        if line_start != (results[0][0].offset if results else start.offset) or not self._filled(line_end):
+        if line_start != (results[0][0].offset if results else start.offset) or not self._lexer.has_consumed_all_before(
+            line_end
+        ):
             return
         # A `%` in a string or in another dialect's attribute is not a name, and must not be taken out.
         if len(names) != len(results) + lexer.value_count - start.values_before:
@@ -114,11 +111,6 @@ class KnownLines:
             is_bare and definition.finish is not None,
             "" if start.has_prefix else definition.name.partition(".")[0],
         )
-
-    def _filled(self, line_end: int) -> bool:
-        """Whether what was just reduced ends with that line."""
-        consumed = self._lexer.consumed
-        return consumed <= line_end and not self._lexer.text[consumed:line_end].strip()
 
     def known_ops(self, _: None, __: None, repeats: list[Repeat]) -> None:
         scope, source = self._scope, self._lexer.source
@@ -157,7 +149,7 @@ class KnownLines:
 
     def feed_label(self, parser: Parser, start: int) -> int | None:
         text, token = self._lexer.text, self._lexer.token
-        end = text.find("\n", start, start + _LONGEST_LINE)
+        end = text.find("\n", start, start + LONGEST_LINE)
         if not 0 <= end <= self._lexer.end:
             return None
         parts = _split_at_values(text[start:end])
@@ -171,7 +163,7 @@ class KnownLines:
 
     def learn_label(self, label: Name, arguments: Sequence[Argument]) -> None:
         key, names, start, end = self._unknown_label
-        if start != label.offset or len(names) != len(arguments) or not self._filled(end):
+        if start != label.offset or len(names) != len(arguments) or not self._lexer.has_consumed_all_before(end):
             return
         columns, names_length = [], 0
         for name, type_, written_location in arguments:

@@ -10,7 +10,8 @@ from types import SimpleNamespace
 from typing import Any, Final
 
 from lark.exceptions import UnexpectedToken as UnexpectedToken
-from lark.parsers.lalr_analysis import Reduce, Shift
+from lark.parsers.lalr_analysis import Reduce
+from lark.parsers.lalr_analysis import Shift as Shift
 from lark.parsers.lalr_parser_state import ParseConf, ParserState
 
 from pyopt.ir.dialect import Registry
@@ -124,10 +125,6 @@ class Parser(ParserState[int]):
 
 class _ListActions:
     @staticmethod
-    def nothing(*children: Any) -> None:
-        return None
-
-    @staticmethod
     def items(*children: Any) -> list[Any]:
         """The children of `[x ("," x)*]`, without the None that stands for no x."""
         return [] if children[0] is None else list(children)
@@ -149,6 +146,8 @@ class _Callbacks(dict[Any, Any]):
 
     def _reducer(self, rule: _Rule) -> Reducer:
         children = rule.children
+        if rule.action == "nothing" or (rule.is_inlined and not rule.action and not children):
+            return lambda symbols: None
         is_plain = all(isinstance(child, int) and child >= 0 for child in children)
         if is_plain and len(children) == 1 and (rule.action == "only" or (rule.is_inlined and not rule.action)):
             return itemgetter(children[0])
@@ -161,7 +160,12 @@ class _Callbacks(dict[Any, Any]):
         action = next(getattr(reader, name) for reader in self.readers if hasattr(reader, name))
         if gather is list:
             return lambda symbols: action(*symbols)
-        if is_plain and len(children) > 1:
+        if is_plain and len(children) == 1:
+            index = children[0]
+            return lambda symbols: action(symbols[index])
+        if not children:
+            return lambda symbols: action()
+        if is_plain:
             gather = itemgetter(*children)
         return lambda symbols: action(*gather(symbols))
 

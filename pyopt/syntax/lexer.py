@@ -13,11 +13,12 @@ from typing import Any, Final, Protocol
 from pyopt.ir.diagnostics import DiagnosticError, Invalid
 from pyopt.ir.limits import MAX_NESTING
 from pyopt.ir.locations import Location, Source
+from pyopt.ir.types import FunctionType
 from pyopt.syntax import tokens
 from pyopt.syntax.draft import LocationAlias, Name
-from pyopt.syntax.lalr import END, Driver, Parser, Row, Token, UnexpectedToken
+from pyopt.syntax.lalr import END, Driver, Parser, Row, Shift, Token, UnexpectedToken
 from pyopt.syntax.mistakes import unexpected
-from pyopt.syntax.tokens import NUMBER, RESULT, SPACE, SUFFIX, VALUE, WORD, HexString, pattern
+from pyopt.syntax.tokens import NUMBER, RESULT, SPACE, SUFFIX, VALUE, WORD, HexString, SymbolName, pattern
 from pyopt.syntax.type_reader import scalar_type
 
 _TOKEN: Final = pattern(
@@ -46,7 +47,10 @@ _WHOLE: Final[dict[str, tuple[str, str]]] = {
 }
 
 _OP_START: Final = "$OP_START"
+_VARIABLE_KINDS: Final = ("$TYPE", "$SYMBOL")
 _TYPE_KINDS: Final = ("$TYPE", "$ATTRIBUTE")
+_MAYBE_MORE: Final = ("[", "{")
+"""Literals that may start a longer token, even where the parser would shift them."""
 _MARK_KINDS: Final = {
     "(": ("(", *_TYPE_KINDS, END),
     "[": ("[", "$ATTRIBUTE", END),
@@ -76,6 +80,8 @@ class Lexer:
         """Where the token before the lookahead ends: in an action, the end of the text that was reduced."""
         self.value_count = 0
         """How many VALUE tokens there have been."""
+        self.variable_tokens: list[int] = []
+        """The offset of each VALUE, TYPE and SYMBOL token since the last op started, outside of other tokens."""
         self.deepest = 0
         """The deepest nesting of types and attributes since it was last reset."""
         self._depth = 0
@@ -101,6 +107,8 @@ class Lexer:
                         token.type = END
                 elif group == _VALUE:
                     after = self._value(parser, row, found[group], found.start(group))
+                elif found[group] in row and found[group] not in _MAYBE_MORE and row[found[group]][0] is Shift:
+                    token.type = found[group]
                 else:
                     after = self._scanners[group - _VALUE - 1](parser, row, found[group], found.start(group))
                 if after is None:  # The scanner has fed its tokens itself.
@@ -120,8 +128,12 @@ class Lexer:
             self._remembered[kind] = pattern(_WHOLE[kind][1]).match, {}
         guess_at, remembered = self._remembered[kind]
         guess = guess_at(self.text, at, self.end)
-        if guess is not None and (known := remembered.get(guess[0])) is not None:
-            return known, guess.end()
+        if guess is not None:
+            known = remembered.get(guess[0])
+            if known is None and kind == "$TYPE" and ") -> " in guess[0]:
+                known = remembered[guess[0]] = self._function_type(guess[0], remembered)
+            if known is not None:
+                return known, guess.end()
         consumed, self._depth = self.consumed, self._depth + 1
         self.deepest = max(self.deepest, self._depth)
         try:
@@ -142,6 +154,22 @@ class Lexer:
         self.token = lookahead
         return found
 
+    def _function_type(self, text: str, remembered: dict[str, Any]) -> FunctionType | None:
+        """Put together from types that are known already. The generic form has many that differ only in the mix."""
+        inputs, _, results = text[1:].partition(") -> ")
+        sides = inputs, results.removeprefix("(").removesuffix(")")
+        try:
+            return FunctionType(*[[remembered[part] for part in side.split(", ")] if side else () for side in sides])
+        except KeyError:
+            return None
+
+    def starts_dictionary(self, brace: int) -> bool:
+        return _ENTRY.match(self.text, brace, self.end) is not None
+
+    def has_consumed_all_before(self, offset: int) -> bool:
+        """Whether the text that was just reduced ends there, but for space."""
+        return self.consumed <= offset and not self.text[self.consumed : offset].strip()
+
     def next_character(self, at: int) -> tuple[str, int]:
         """The first character from `at` that is not space or comment, and the offset after it."""
         found = _NEXT_CHARACTER.match(self.text, at, self.end)
@@ -154,6 +182,8 @@ class Lexer:
     def _set(self, kind: str | None, value: Any, start: int, after: int) -> int:
         if kind in _WHOLE:
             value, after = self.whole(kind, start)
+        if kind in _VARIABLE_KINDS and not self._depth:
+            self.variable_tokens.append(start)
         self.token.type, self.token.value = kind or END, value
         return after
 
@@ -161,7 +191,8 @@ class Lexer:
         self.consumed = self.statements.feed_op(parser, start, name_start)
 
     def _value(self, parser: Parser, row: Row, text: str, start: int) -> int | None:
-        if _OP_START in row and (results := _RESULTS.match(self.text, start, self.end)) and parser.accepts(_OP_START):
+        results = _RESULTS.match(self.text, start, self.end) if _OP_START in row else None
+        if results and ("$VALUE" not in row or parser.accepts(_OP_START)):
             self._op(parser, start, results.end())
             return None
         token = self.token
@@ -170,6 +201,7 @@ class Lexer:
         else:
             token.type, token.value = "$VALUE", Name(text, start)
             self.value_count += 1
+            self.variable_tokens.append(start)
         return start + len(text)
 
     def _word(self, parser: Parser, row: Row, word: str, start: int) -> int | None:
@@ -227,13 +259,13 @@ class Lexer:
         """A string, or a symbol, whose name may be one."""
         kinds = ("$SYMBOL" if text[0] == "@" else "$STRING", "$ATTRIBUTE", END)
         if not text.endswith('"'):
-            return self._set(parser.choose(row, kinds), text[1:], start, start + len(text))
+            return self._set(parser.choose(row, kinds), SymbolName(text[1:]), start, start + len(text))
         opening = start + len(text) - 1
         closing = tokens.string_end(self.source, opening, self.end)
         if text == '"':
             if "$HEX_STRING" in row and self.text.startswith("0x", opening + 1):
                 return self._set("$HEX_STRING", HexString(self.text[opening + 3 : closing]), start, closing + 1)
-            if _OP_START in row and self.next_character(closing + 1)[0] == "(" and parser.accepts(_OP_START):
+            if _OP_START in row and self.next_character(closing + 1)[0] == "(":
                 self._op(parser, start, start)
                 return None
         return self._set(
@@ -249,7 +281,7 @@ class Lexer:
             if numbers:
                 return self._set("$NUMBER_ROW", numbers, start, found.end())
         kinds = _MARK_KINDS.get(mark) or (mark, END)
-        if mark == "{" and "{" in row and "$DICTIONARY" in row and _ENTRY.match(self.text, start, self.end):
+        if mark == "{" and "{" in row and "$DICTIONARY" in row and self.starts_dictionary(start):
             kinds = ("$DICTIONARY", "{")
         return self._set(parser.choose(row, kinds), None, start, start + len(mark))
 

@@ -25,6 +25,7 @@ _IN_WORDS = {
     "$DICTIONARY": "an attribute dictionary",
 }
 _MOST_CHOICES = 8
+_BINARY_WINDOW = 256
 
 _RENAMED = {
     "arith.maxf": "arith.maximumf",
@@ -62,10 +63,6 @@ _HEIRS_OF_STD = ("arith", "func", "cf", "memref", "math", "tensor", "builtin")
 def unexpected(source: Source, expected: Iterable[str], consumed: int, start: int, end: int) -> DiagnosticError:
     """The error for the token at `start`, where the one before it ends at `consumed`."""
     text = source.text
-    first = text[start : min(start + 1, end)]
-    if first == "\0" or "\udc80" <= first <= "\udcff":
-        byte = first.encode("utf-8", "surrogateescape")[0]
-        return DiagnosticError(Location(source, start), f"the input is not UTF-8 text: it has the byte 0x{byte:02X}")
     kinds = set(expected)
     token = re.compile(r'"[^"\n]{0,40}"?|[%^#!@]?[\w$.]{1,40}|->|.', re.DOTALL).match(text, start, end)
     found = "the input ends here" if token is None else f"found '{token[0]}'"
@@ -74,6 +71,20 @@ def unexpected(source: Source, expected: Iterable[str], consumed: int, start: in
     is_unfinished = token is None or ("$OP_START" not in kinds and "\n" in text[consumed:start])
     where = Location(source, consumed if is_unfinished else start)
     return DiagnosticError(where, f"expected {_choices(kinds)}, but {found}{hint}")
+
+
+def not_text(source: Source, offset: int, end: int) -> DiagnosticError | None:
+    """A better error than the one at `offset`, where that one comes of a stray byte or of a binary file."""
+    stray = re.compile("[\0\udc80-\udcff]").search(source.text, offset, min(offset + _BINARY_WINDOW, end))
+    if stray is None:
+        return None
+    # Text in another encoding may have such bytes in the comments and strings that follow a real mistake.
+    if re.search('["/]', source.text[offset : stray.start()]) and "\0" not in source.text[offset : stray.endpos]:
+        return None
+    byte = stray[0].encode("utf-8", "surrogateescape")[0]
+    return DiagnosticError(
+        Location(source, stray.start()), f"the input is not UTF-8 text: it has the byte 0x{byte:02X}"
+    )
 
 
 def _words(kinds: set[str]) -> list[str]:

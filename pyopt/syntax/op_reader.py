@@ -18,6 +18,7 @@ from pyopt.syntax.draft import Argument, Draft, LocationAlias, Name
 from pyopt.syntax.format import format_of
 from pyopt.syntax.known_lines import KnownLines, finish
 from pyopt.syntax.lexer import Lexer
+from pyopt.syntax.outlines import Outlines
 from pyopt.syntax.scope import Scope
 from pyopt.syntax.statements import OpStart, Statements
 
@@ -34,7 +35,9 @@ class _GenericHead(NamedTuple):
 class OpReader:
     argument = Argument
 
-    def __init__(self, lexer: Lexer, registry: Registry, scope: Scope, known: KnownLines, starts: Statements) -> None:
+    def __init__(
+        self, lexer: Lexer, registry: Registry, scope: Scope, known: KnownLines, outlines: Outlines, starts: Statements
+    ) -> None:
         self.awaited_locations: list[tuple[Location, Name]] = []
         """Each `loc(#alias)`. Those aliases may be defined at the end of the file."""
         self._lexer = lexer
@@ -42,6 +45,7 @@ class OpReader:
         self._registry = registry
         self._scope = scope
         self._known = known
+        self._outlines = outlines
         self._default_dialects = starts.default_dialects
         self._entry_arguments: Sequence[Argument] = ()
         self._sorted: dict[tuple[OpDef, DictAttr | None, DictAttr | None], tuple[DictAttr, DictAttr]] = {}
@@ -89,6 +93,9 @@ class OpReader:
         self._default_dialects.append((start.definition.default_dialect, self._default_dialects[-1][-1]))
         return _GenericHead(start, *parts)
 
+    def usual_generic_head(self, _: None, parts: tuple[Any, ...]) -> _GenericHead:
+        return self.generic_head(None, *parts)
+
     def generic_op(
         self, head: _GenericHead, regions: list[Region] | None, attributes: DictAttr | None, signature: Type
     ) -> Operation:
@@ -121,6 +128,11 @@ class OpReader:
     # Custom forms
 
     def custom_head(self, _: None, start: OpStart, *parsed: Any) -> tuple[OpStart, Draft]:
+        self._outlines.learn(start.offset, parsed)
+        return self.outlined_head(None, (start, parsed))
+
+    def outlined_head(self, _: None, head: tuple[OpStart, Sequence[Any]]) -> tuple[OpStart, Draft]:
+        start, parsed = head
         draft = Draft(start.definition, self._source, start.offset)
         try:
             format_of(start.definition).head.read(draft, parsed)
@@ -132,6 +144,9 @@ class OpReader:
 
     def custom_op(self, _: None, start: OpStart, *parsed: Any) -> Operation:
         return self.custom_tail(self.custom_head(None, start, *parsed))
+
+    def outlined_op(self, _: None, head: tuple[OpStart, Sequence[Any]]) -> Operation:
+        return self.custom_tail(self.outlined_head(None, head))
 
     def custom_tail(self, head: tuple[OpStart, Draft], *parsed: Any) -> Operation:
         self._default_dialects.pop()

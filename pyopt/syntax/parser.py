@@ -15,7 +15,9 @@ from pyopt.syntax.elements_reader import ElementsReader
 from pyopt.syntax.known_lines import KnownLines
 from pyopt.syntax.lalr import Driver, rows_for
 from pyopt.syntax.lexer import Lexer
+from pyopt.syntax.mistakes import not_text
 from pyopt.syntax.op_reader import OpReader
+from pyopt.syntax.outlines import Outlines
 from pyopt.syntax.resources import Resources
 from pyopt.syntax.scope import Scope
 from pyopt.syntax.statements import Statements
@@ -42,16 +44,19 @@ def parse(
     """Read `source.text[start:end]`, or raise DiagnosticError. The result is not verified yet."""
     driver = Driver(rows_for(registry))
     lexer, scope = Lexer(source, len(source.text) if end is None else end, driver), Scope(source)
-    known = KnownLines(lexer, scope)
-    statements = lexer.statements = Statements(lexer, registry, driver.rows.table.forms, known, allow_unknown_ops)
-    ops = OpReader(lexer, registry, scope, known, statements)
+    known, outlines = KnownLines(lexer, scope), Outlines(lexer)
+    lexer.statements = Statements(lexer, registry, driver.rows.table.forms, known, outlines, allow_unknown_ops)
+    ops = OpReader(lexer, registry, scope, known, outlines, lexer.statements)
     aliases, resources = Aliases(lexer, registry, allow_unknown_ops), Resources(lexer)
     driver.readers += [ops, known, aliases, resources, TypeReader(), AttributeReader(lexer), ElementsReader()]
 
     scope.open_region(start)
     top_level = scope.current_block()
-    with room_to_recurse():
-        lexer.parse("file", start)
+    try:
+        with room_to_recurse():
+            lexer.parse("file", start)
+    except DiagnosticError as error:
+        raise not_text(source, error.diagnostic.location.offset, lexer.end) or error from None
     scope.check_all_defined()
     scope.close_region()
     aliases.check_total_growth(start)

@@ -11,24 +11,30 @@ from pyopt.ir.dialect import Registry, opaque_definition
 from pyopt.ir.locations import Location
 from pyopt.syntax import tokens
 from pyopt.syntax.draft import Name
+from pyopt.syntax.format import format_of
 from pyopt.syntax.lalr import Parser
 from pyopt.syntax.lexer import Lexer
 from pyopt.syntax.mistakes import unknown_op
-from pyopt.syntax.tokens import SPACE, SUFFIX, WORD, pattern
+from pyopt.syntax.outlines import Outlines
+from pyopt.syntax.tokens import SPACE, SUFFIX, VALUE, WORD, pattern
 
 if TYPE_CHECKING:
     from pyopt.syntax.known_lines import KnownLines
 
 _WORD = pattern(WORD)
+_VALUE = pattern(VALUE)
+_USUAL_OPERANDS = pattern(rf"\(((?:{VALUE}(?:, (?=%)|(?=\))))*+)\)(?:( <(?={{))|(?= [(:{{]))")
 _RESULT = pattern(rf"//[^\n]*|(%{SUFFIX}){SPACE}(?::{SPACE}(\d+))?")
+
+Results = Sequence[tuple[Name, int]]
+"""The names before an op's `=`, each with how many results it stands for."""
 
 
 class OpStart(NamedTuple):
     definition: OpDef
     offset: int
     """Of its name."""
-    results: Sequence[tuple[Name, int]]
-    """Each name, with how many results it stands for."""
+    results: Results
     values_before: int
     """The lexer's count of values."""
     has_prefix: bool
@@ -36,7 +42,13 @@ class OpStart(NamedTuple):
 
 class Statements:
     def __init__(
-        self, lexer: Lexer, registry: Registry, forms: dict[str, str], known: KnownLines, allow_unknown: bool
+        self,
+        lexer: Lexer,
+        registry: Registry,
+        forms: dict[str, str],
+        known: KnownLines,
+        outlines: Outlines,
+        allow_unknown: bool,
     ) -> None:
         self.default_dialects: list[tuple[str, ...]] = [("builtin",)]
         """For each op that is being read, the dialects whose prefix may be left out directly inside it."""
@@ -45,6 +57,7 @@ class Statements:
         self._registry = registry
         self._forms = forms
         self._known = known
+        self._outlines = outlines
         self._allow_unknown = allow_unknown
         self._definitions: dict[str, OpDef] = {}
 
@@ -57,20 +70,36 @@ class Statements:
         if token.value:
             token.type = "$KNOWN_OPS"
         else:
-            if lexer.text[name_start] == '"':
-                after = tokens.string_end(lexer.source, name_start, lexer.end) + 1
-                name = tokens.read_string(lexer.source, name_start, after - 1)
-                definition, token.type = self._generic(name, name_start), "$GENERIC_FORM"
-            else:
-                word = _WORD.match(lexer.text, name_start, lexer.end)
-                assert word is not None
-                name, after = word[0], word.end()
-                definition = self._custom(name, name_start)
-                token.type = self._forms[definition.name]
+            lexer.variable_tokens.clear()
             results = self._results(start, name_start) if start < name_start else ()
-            token.value = OpStart(definition, name_start, results, lexer.value_count, name == definition.name)
+            read = self._generic_start if lexer.text[name_start] == '"' else self._custom_start
+            token.type, token.value, after = read(name_start, results)
         parser.feed_token(token)
         return after
+
+    def _custom_start(self, offset: int, results: Results) -> tuple[str, object, int]:
+        word = _WORD.match(self._lexer.text, offset, self._lexer.end)
+        assert word is not None
+        definition = self._custom(word[0], offset)
+        start = OpStart(definition, offset, results, self._lexer.value_count, word[0] == definition.name)
+        terminal, has_region = self._forms[definition.name], bool(format_of(definition).tail.pieces)
+        if outlined := self._outlines.read(offset, has_region):
+            parsed, after = outlined
+            return f"$KNOWN_{terminal[1:]}" if has_region else "$KNOWN_OUTLINE", (start, parsed), after
+        return terminal, start, word.end()
+
+    def _generic_start(self, offset: int, results: Results) -> tuple[str, object, int]:
+        lexer = self._lexer
+        closing = tokens.string_end(lexer.source, offset, lexer.end)
+        definition = self._generic(tokens.read_string(lexer.source, offset, closing), offset)
+        start = OpStart(definition, offset, results, lexer.value_count, True)
+        if usual := _USUAL_OPERANDS.match(lexer.text, closing + 1, lexer.end):
+            properties, after = lexer.whole("$DICTIONARY", usual.end()) if usual[2] else (None, usual.end())
+            if properties is None or lexer.text.startswith(">", after, lexer.end):
+                operands = [Name(found[0], found.start()) for found in _VALUE.finditer(lexer.text, *usual.span(1))]
+                lexer.value_count += len(operands)
+                return "$GENERIC_HEAD", (start, operands, None, properties), after + (properties is not None)
+        return "$GENERIC_FORM", start, closing + 1
 
     def _error(self, offset: int, message: str) -> DiagnosticError:
         return DiagnosticError(Location(self._lexer.source, offset), message)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from typing import Final, NamedTuple
 
@@ -19,8 +20,24 @@ RESULT: Final = rf"%{SUFFIX}{SPACE}(?::{SPACE}\d++{SPACE})?"
 NUMBER: Final = r"-?(?:0x[0-9a-fA-F]++|\d++(?:\.\d*+(?:[eE][-+]?\d++)?)?)"
 
 
+@functools.cache
 def pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.ASCII)
+
+
+LONGEST_LINE: Final = 2000
+"""The shortcuts leave longer lines to the parser, or each op of a one-line file would scan all of the rest."""
+
+FOLLOWER: Final = pattern(
+    rf'{SPACE}(?:(?=%[\w$.-]++(?::\d++)?(?:, %[\w$.-]++)*+ = |"[\w.]++"\(|[a-z]\w*+\.|return\b)()|(?=[}}^]|\Z))'
+)
+"""What cannot continue the op on the line before. Its group matches where it may start another op."""
+
+
+class SymbolName(str):
+    """The value of a SYMBOL token."""
+
+    __slots__ = ()
 
 
 class HexInteger(int):
