@@ -1,0 +1,253 @@
+"""Which memrefs may share memory, and which effects may therefore conflict.
+
+Each memref is traced to its roots through views, selects, branch results and iter_args. Whole buffers are compared
+here; comparing the elements of one buffer belongs to `dependence`.
+"""
+
+from __future__ import annotations
+
+import enum
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Final, NamedTuple
+
+from pyopt.dialects import arith, memref
+from pyopt.dialects.func.views import Function
+from pyopt.dialects.memref.views import DistinctObjects, GetGlobal, Global
+from pyopt.ir.core import Block, Operation, Value
+from pyopt.ir.effects import Effect, EffectKind, is_buffer
+from pyopt.ir.interfaces import Branch, ViewLike, YieldingLoop
+from pyopt.ir.symbols import Symbols
+from pyopt.ir.traits import Trait
+from pyopt.ir.types import TensorType, UnrankedTensorType
+
+MAX_ROOTS: Final = 32
+"""A memref with more roots counts as any memory at all, which keeps long chains of selects linear."""
+
+_SHAPE_QUERIES: Final = (memref.DIALECT["dim"], memref.DIALECT["rank"])
+
+
+class Origin(enum.Enum):
+    ALLOCATION = enum.auto()
+    NOALIAS_ARGUMENT = enum.auto()
+    ARGUMENT = enum.auto()
+    GLOBAL = enum.auto()
+    CONSTANT_GLOBAL = enum.auto()
+    UNKNOWN = enum.auto()
+    """Any memory that code elsewhere can reach: a call's result, say."""
+    ANYTHING = enum.auto()
+    """That, and the local buffers too."""
+
+
+class Root(NamedTuple):
+    origin: Origin
+    identity: Hashable = None
+    """The allocated value, the argument, or the global's symbol."""
+    promises: frozenset[Value] = frozenset()
+    """The results of memref.distinct_objects that it came through."""
+
+
+Roots = frozenset[Root]
+ELSEWHERE: Final[Roots] = frozenset({Root(Origin.UNKNOWN)})
+ANYWHERE: Final[Roots] = frozenset({Root(Origin.ANYTHING)})
+
+_GLOBALS: Final = (Origin.GLOBAL, Origin.CONSTANT_GLOBAL)
+_UNTRACED: Final = (Origin.UNKNOWN, Origin.ANYTHING)
+
+
+class Aliasing:
+    """Remembers its answers. They stay true while ops only move, or are wrapped in branches."""
+
+    def __init__(self, noalias_args: bool = False) -> None:
+        """`noalias_args` declares that no two arguments of a function overlap. They may still be globals."""
+        self.noalias_args = noalias_args
+        self._roots: dict[Value, Roots] = {}
+        self._escapes: dict[Value, bool] = {}
+        self._unknown_owners: dict[Block | None, Operation | None] = {None: None}
+        self._symbols = Symbols()
+
+    # Questions
+
+    def may_alias(self, first: Value | None, second: Value | None) -> bool:
+        """None stands for what a call or an unknown op can reach, as it does in an Effect."""
+        return self.may_overlap(self.roots(first), self.roots(second))
+
+    def conflict(self, first: Iterable[Effect], second: Iterable[Effect]) -> bool:
+        """Whether it could matter which of the two comes first."""
+        others = set(second)
+        return any(self._effects_conflict(effect, other) for effect in set(first) for other in others)
+
+    def may_overlap(self, first: Roots, second: Roots) -> bool:
+        return any(self._roots_overlap(root, other) for root in first for other in second)
+
+    def roots(self, buffer: Value | None) -> Roots:
+        if buffer is None:
+            return ELSEWHERE
+        if buffer not in self._roots:
+            self._trace(buffer)
+        return self._roots[buffer]
+
+    def rival_origins(self, root: Root) -> Sequence[Origin]:
+        """Only roots of these origins can overlap `root` without having its identity."""
+        if root.origin is Origin.ARGUMENT:
+            return (*_GLOBALS, *_UNTRACED) if self.noalias_args else (Origin.ARGUMENT, *_GLOBALS, *_UNTRACED)
+        if root.origin in _GLOBALS:
+            return (Origin.ARGUMENT, *_UNTRACED)
+        return tuple(Origin) if root.origin in _UNTRACED else _UNTRACED
+
+    def escapes(self, buffer: Value) -> bool:
+        """Whether it, or a view of it, reaches code or memory that this analysis does not follow."""
+        if buffer not in self._escapes:
+            self._escapes[buffer] = self._find_escape(buffer)
+        return self._escapes[buffer]
+
+    # Comparing
+
+    def _effects_conflict(self, first: Effect, second: Effect) -> bool:
+        kinds = {first.kind, second.kind}
+        if EffectKind.OBSERVABLE in kinds:
+            return len(kinds) == 1
+        if EffectKind.ALLOCATE in kinds or kinds == {EffectKind.READ}:
+            return False
+        return self.may_alias(first.buffer, second.buffer)
+
+    def _roots_overlap(self, first: Root, second: Root) -> bool:
+        if any(one.op is other.op and one is not other for one in first.promises for other in second.promises):
+            return False
+        for local, other in ((first, second), (second, first)):
+            if local.origin is Origin.ALLOCATION and other.origin is Origin.UNKNOWN:
+                assert isinstance(local.identity, Value)
+                return self.escapes(local.identity)
+        return first.identity == second.identity or second.origin in self.rival_origins(first)
+
+    # Tracing back to the roots
+
+    def _trace(self, buffer: Value) -> None:
+        """Find all that flows into `buffer`, and push the roots forward along those flows until nothing grows."""
+        found: dict[Value, Roots] = {}
+        flows_to: dict[Value, list[Value]] = {}
+        pending = [buffer]
+        while pending:
+            value = pending.pop()
+            if value in found:
+                continue
+            sources = () if value in self._roots else _sources(value)
+            found[value] = frozenset() if sources else self._roots.get(value) or frozenset({self._own_root(value)})
+            for source in sources:
+                flows_to.setdefault(source, []).append(value)
+            pending += sources
+        pending = [value for value, roots in found.items() if roots]
+        while pending:
+            source = pending.pop()
+            for value in flows_to.get(source, ()):
+                grown = found[value] | _as_seen_by(value, found[source])
+                grown = ANYWHERE if len(grown) > MAX_ROOTS or grown >= ANYWHERE else grown
+                if grown != found[value]:
+                    found[value] = grown
+                    pending.append(value)
+        # Only a cycle in a graph region can have no root.
+        self._roots.update({value: roots or ANYWHERE for value, roots in found.items()})
+
+    def _own_root(self, buffer: Value) -> Root:
+        op, block = buffer.op, buffer.argument_of
+        if block is not None:
+            function = block.parent_op
+            if isinstance(function, Function) and block is function.body.entry:
+                is_marked = "llvm.noalias" in function.argument_attributes(buffer.index)
+                return Root(Origin.NOALIAS_ARGUMENT if is_marked else Origin.ARGUMENT, buffer)
+        elif isinstance(op, GetGlobal):
+            declared = self._symbols.lookup(op, op.reference)
+            is_constant = isinstance(declared, Global) and declared.is_constant
+            return Root(Origin.CONSTANT_GLOBAL if is_constant else Origin.GLOBAL, op.symbol)
+        elif op is not None and Effect(EffectKind.ALLOCATE, buffer) in op.definition.effects(op):
+            return Root(Origin.ALLOCATION, buffer)
+        return Root(Origin.UNKNOWN)
+
+    # Following forward to the uses
+
+    def _find_escape(self, buffer: Value) -> bool:
+        home = self._unknown_owner(buffer.block)
+        seen, pending = {buffer}, [buffer]
+        while pending:
+            value = pending.pop()
+            for user in value.uses:
+                # An unknown op may run its region later, or on another thread.
+                if self._unknown_owner(user.parent) is not home:
+                    return True
+                receivers = _receivers(value, user)
+                if not receivers and not _only_accesses(user, value):
+                    return True
+                pending += [receiver for receiver in receivers if receiver not in seen]
+                seen.update(receivers)
+        return False
+
+    def _unknown_owner(self, block: Block | None) -> Operation | None:
+        """The nearest unknown op around `block`."""
+        owners, passed = self._unknown_owners, []
+        while block not in owners:
+            assert block is not None
+            owner = block.parent_op
+            if owner is None or owner.has(Trait.OPAQUE):
+                owners[block] = owner
+            else:
+                passed.append(block)
+                block = owner.parent
+        owners.update(dict.fromkeys(passed, owners[block]))
+        return owners[block]
+
+
+def _sources(buffer: Value) -> Sequence[Value]:
+    """The memrefs that `buffer` is one of, or a view of one of. Empty for a root."""
+    op = buffer.op
+    if op is None:
+        loop = buffer.argument_of and buffer.argument_of.parent_op
+        if not isinstance(loop, YieldingLoop):
+            return ()
+        return _carried(loop, buffer.index - len(loop.induction_variables))
+    if isinstance(op, ViewLike) and buffer.index == 0:
+        return (op.viewed,)
+    if isinstance(op, Branch):
+        return op.alternatives(buffer)
+    if isinstance(op, YieldingLoop):
+        return _carried(op, buffer.index)
+    if op.definition is arith.SELECT:
+        return op.operands[1:]
+    return (op.viewed_by(buffer),) if isinstance(op, DistinctObjects) else ()
+
+
+def _carried(loop: YieldingLoop, index: int) -> Sequence[Value]:
+    return loop.inits[index], loop.yielded[index]
+
+
+def _as_seen_by(buffer: Value, roots: Roots) -> Roots:
+    """The roots of a source of `buffer`, with the promises that hold for `buffer` itself."""
+    if isinstance(buffer.op, DistinctObjects):
+        return frozenset([root._replace(promises=root.promises | {buffer}) for root in roots])
+    loop = buffer.op or (buffer.argument_of and buffer.argument_of.parent_op)
+    if isinstance(loop, YieldingLoop) and any(root.promises for root in roots):
+        # A promise made in one iteration says nothing about the buffers of another.
+        return frozenset(
+            root._replace(promises=frozenset(made for made in root.promises if not made.is_defined_inside(loop)))
+            for root in roots
+        )
+    return roots
+
+
+def _receivers(buffer: Value, user: Operation) -> list[Value]:
+    """The memrefs that `user` makes of `buffer`, or passes it on as."""
+    owner = user.parent_op if user.has(Trait.TERMINATOR) else user
+    if owner is None:
+        return []
+    candidates = owner.results + owner.iter_args if isinstance(owner, YieldingLoop) else owner.results
+    return [value for value in candidates if is_buffer(value) and buffer in _sources(value)]
+
+
+def _only_accesses(user: Operation, buffer: Value) -> bool:
+    """Whether nothing keeps hold of `buffer` once `user` has run, at least for the rest of this function."""
+    if user.definition in _SHAPE_QUERIES or (user.has(Trait.TERMINATOR) and isinstance(user.parent_op, Function)):
+        return True
+    effects = user.definition.effects(user)
+    if any(effect.kind is EffectKind.OBSERVABLE for effect in effects):
+        return len(effects) == 1  # A prefetch. A call or a DMA transfer does more.
+    if any(isinstance(result.type, TensorType | UnrankedTensorType) for result in user.results):
+        return False  # The tensor may be turned back into the same buffer.
+    return any(effect.buffer is buffer for effect in effects)

@@ -1,0 +1,260 @@
+"""Whether two memory accesses in a loop can touch one element, in the same iteration or in different ones.
+
+Accesses are grouped by buffer. Different memrefs are compared by their roots alone. Those to one memref are sorted
+into a tree whose nodes bound the subscripts below them, so that a question looks at few of them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from math import gcd, inf
+from typing import Final, NamedTuple
+
+from pyopt.analysis.aliasing import Aliasing, Roots
+from pyopt.analysis.facts import Facts, System
+from pyopt.analysis.feasibility import Linear, at_least, at_most, equal
+from pyopt.analysis.footprints import footprint, is_in_bounds
+from pyopt.analysis.index_expr import Atom, Expr, bounds, from_terms, of_atom, terms_of, values_in
+from pyopt.dialects.memref.layout import strides_and_offset
+from pyopt.dialects.vector.views import Transfer
+from pyopt.ir.core import Block, Operation, Value
+from pyopt.ir.types import DYNAMIC, MemRefType
+
+MAX_WORK: Final = 2000
+"""How much one question may cost before the answer is "they may overlap". Comparing two intervals costs 1."""
+PROOF_COST: Final = 50
+
+
+class Access(NamedTuple):
+    op: Operation
+    buffer: Value | None
+    roots: Roots
+    position: int
+    """Its place in the loop's text. The accesses of one op share it."""
+
+
+class Span(NamedTuple):
+    """The subscripts `fixed + moving + c`, for c from `first` to `last` by `stride`, in one dimension.
+
+    `fixed` is the same throughout the loop, and `moving + c` lies between `low` and `high`.
+    """
+
+    fixed: Expr
+    moving: Expr
+    first: int
+    last: int
+    stride: int
+    low: float
+    high: float
+
+
+class _Node(NamedTuple):
+    """One access, or the hull of two nodes."""
+
+    spans: Sequence[Span] | None
+    """None is the whole buffer."""
+    block: Block | None
+    """Where its accesses stand. None if they differ in more than constants, so that only intervals describe them."""
+    earliest: Access
+    latest: int
+    parts: tuple[_Node, ...] = ()
+
+
+class Dependence:
+    """Compares accesses within one run of a loop. Values that `varies` denies are shared by all its iterations."""
+
+    def __init__(self, aliasing: Aliasing, facts: Facts, varies: Callable[[Value], bool]) -> None:
+        self.aliasing = aliasing
+        self._facts = facts
+        self._varies = varies
+
+    def leaf(self, access: Access) -> _Node:
+        return _Node(self._spans(access), access.op.parent, access, access.position)
+
+    def _spans(self, access: Access) -> list[Span] | None:
+        op, buffer = access.op, access.buffer
+        if buffer is None or self._varies(buffer) or not _has_separate_elements(buffer):
+            return None
+        found = footprint(op, self._facts)
+        if found is None or found.whole is not buffer:
+            return None
+        # A vector that hangs over the end of a row goes on in the next one, unless its op clips it.
+        may_spill = len(found.box) > 1 and not isinstance(op, Transfer) and any(part.size != 1 for part in found.box)
+        if may_spill and not is_in_bounds(found, self._facts.known(op.parent), self._facts):
+            return None
+        return [self._span(offset, size) for offset, size, _ in found.box]
+
+    def _span(self, offset: Expr, size: Expr) -> Span:
+        assert isinstance(size, int)
+        terms = terms_of(offset)
+        first = terms.get((), 0)
+        moving = from_terms({product: terms[product] for product in terms if any(map(self._atom_varies, product))})
+        low, high = bounds(moving)
+        last = first + size - 1
+        return Span(offset - moving - first, moving, first, last, int(size > 1), low + first, high + last)
+
+    def _atom_varies(self, atom: Atom) -> bool:
+        return any(map(self._varies, values_in(of_atom(atom))))
+
+    def proves_apart(self, first: _Node, second: _Node) -> bool:
+        """The full test, with bounds, steps and conditions."""
+        system = System(self._facts, self._atom_varies)
+        for dim, pair in enumerate(zip(first.spans or (), second.spans or (), strict=False)):
+            subscripts = []
+            for moment, span in enumerate(pair):
+                steps = Linear.of((dim, moment))
+                subscripts.append(system.linear(span.fixed + span.moving, moment) + steps * span.stride + span.first)
+                system.require([at_least(steps, 0), at_most(steps * span.stride, span.last - span.first)])
+            system.require([equal(*subscripts)])
+        for moment, node in enumerate((first, second)):
+            system.assume(self._facts.known(node.block), moment)
+        return system.is_contradictory()
+
+
+class AccessSet:
+    """Some of a loop's accesses, such as its writes, arranged for finding those that overlap a given one."""
+
+    def __init__(self, accesses: Sequence[Access], dependence: Dependence) -> None:
+        self._dependence = dependence
+        self._groups: dict[Hashable, list[Access]] = {}
+        self._trees: dict[Value, _Node] = {}
+        for access in accesses:
+            self._groups.setdefault(access.buffer or access.roots, []).append(access)
+        self._by_label: dict[Hashable, list[list[Access]]] = {}
+        for group in self._groups.values():
+            for label in {label: None for root in group[0].roots for label in (root.identity, root.origin)}:
+                self._by_label.setdefault(label, []).append(group)
+
+    def overlapping(self, access: Access, ignored: range, counts: Callable[[Access], bool]) -> Access | None:
+        """A member that may overlap `access`, for which `counts` holds, and whose position is not in `ignored`."""
+        work = 0
+        for group in self._rivals(access):
+            work += 1
+            if group[0].position in ignored and group[-1].position in ignored and work < MAX_WORK:
+                continue
+            if group[0].buffer is access.buffer and access.buffer is not None:
+                found = self._search(self._tree(access.buffer), access, ignored, counts)
+            elif self._dependence.aliasing.may_overlap(access.roots, group[0].roots) or work >= MAX_WORK:
+                found = _first_counted(group, ignored, counts) if work < MAX_WORK else group[0]
+            else:
+                continue
+            if found is not None:
+                return found
+        return None
+
+    def _rivals(self, access: Access) -> Iterator[list[Access]]:
+        """The groups whose buffer could be that of `access`."""
+        aliasing, by_label = self._dependence.aliasing, self._by_label
+        found = [
+            by_label[label]
+            for root in access.roots
+            for label in (root.identity, *aliasing.rival_origins(root))
+            if label in by_label
+        ]
+        # Roots are a set, whose order must not decide which blocker is named.
+        for groups in sorted(found, key=lambda groups: groups[0][0].position):
+            yield from groups
+
+    def _tree(self, buffer: Value) -> _Node:
+        if buffer not in self._trees:
+            kinds: dict[Hashable, int] = {}
+
+            def order(leaf: _Node) -> tuple[int, list[int]]:
+                spans = leaf.spans or ()
+                kind = leaf.block, *[(span.fixed, span.moving) for span in spans]
+                return kinds.setdefault(kind, len(kinds)), [span.first for span in spans]
+
+            nodes = sorted(map(self._dependence.leaf, self._groups[buffer]), key=order)
+            while len(nodes) > 1:
+                odd = nodes[-1:] if len(nodes) % 2 else []
+                nodes = [*map(_hull, nodes[::2], nodes[1::2]), *odd]
+            self._trees[buffer] = nodes[0]
+        return self._trees[buffer]
+
+    def _search(self, tree: _Node, access: Access, ignored: range, counts: Callable[[Access], bool]) -> Access | None:
+        wanted = self._dependence.leaf(access)
+        # Most searches end at their first leaf. Proofs about whole subtrees pay only once a leaf was a false alarm.
+        proves_hulls = False
+        work, pending = 0, [tree]
+        while pending:
+            node = pending.pop()
+            work += 1
+            if (node.earliest.position in ignored and node.latest in ignored) or _evidently_apart(wanted, node):
+                continue
+            if work > MAX_WORK:
+                return node.earliest
+            if not node.parts and not counts(node.earliest):
+                continue
+            if (proves_hulls or not node.parts) and _is_worth_a_proof(wanted, node):
+                work += PROOF_COST
+                if self._dependence.proves_apart(wanted, node):
+                    proves_hulls = True
+                    continue
+            if not node.parts:
+                return node.earliest
+            pending += reversed(node.parts)
+        return None
+
+
+def _first_counted(group: list[Access], ignored: range, counts: Callable[[Access], bool]) -> Access | None:
+    """Looks from both ends, since what is ignored lies in one piece."""
+    for members in (iter(group), reversed(group)):
+        for work, member in enumerate(members):
+            if member.position in ignored:
+                break
+            if work > MAX_WORK or counts(member):
+                return member
+        else:
+            return None
+    return None
+
+
+def _hull(first: _Node, second: _Node) -> _Node:
+    earliest = min(first.earliest, second.earliest, key=lambda access: access.position)
+    latest = max(first.latest, second.latest)
+    if first.spans is None or second.spans is None:
+        return _Node(None, None, earliest, latest, (first, second))
+    pairs = list(zip(first.spans, second.spans, strict=True))
+    is_uniform = first.block is second.block and all(a[:2] == b[:2] for a, b in pairs)
+    spans = [_joined(a, b) for a, b in pairs]
+    return _Node(spans, first.block if is_uniform else None, earliest, latest, (first, second))
+
+
+def _joined(a: Span, b: Span) -> Span:
+    low, high = (min(a.low, b.low), max(a.high, b.high)) if a.fixed == b.fixed else (-inf, inf)
+    stride = gcd(a.stride, b.stride, a.first - b.first)
+    return Span(a.fixed, a.moving, min(a.first, b.first), max(a.last, b.last), stride, low, high)
+
+
+def _evidently_apart(first: _Node, second: _Node) -> bool:
+    for a, b in zip(first.spans or (), second.spans or (), strict=False):
+        least, most = (0, 0) if a.fixed == b.fixed else bounds(a.fixed - b.fixed)
+        if least + a.low > b.high or most + a.high < b.low:
+            return True
+    return False
+
+
+def _is_worth_a_proof(first: _Node, second: _Node) -> bool:
+    """Intervals are exact for two fixed boxes under the same conditions."""
+    if first.spans is None or second.spans is None or second.block is None:
+        return False
+    pairs = zip(first.spans, second.spans, strict=True)
+    return first.block is not second.block or any(a.moving != 0 or b.moving != 0 or a.fixed != b.fixed for a, b in pairs)
+
+
+def _has_separate_elements(buffer: Value) -> bool:
+    """Whether different subscripts are sure to name different addresses, which a stride of 0 would not."""
+    memref = buffer.type
+    if not isinstance(memref, MemRefType):
+        return False
+    if memref.layout is None:
+        return True
+    layout = strides_and_offset(memref)
+    if layout is None or DYNAMIC in layout.strides:
+        return False
+    reach: float = 0
+    for stride, size in sorted(zip(map(abs, layout.strides), memref.shape, strict=True)):
+        if size != 1 and stride <= reach:
+            return False
+        reach += inf if size == DYNAMIC else stride * (size - 1)
+    return True

@@ -1,0 +1,113 @@
+"""Branches that are taken exactly when a loop runs, so that an op in one may trap or write as it did in the loop.
+
+affine.for %i = 0 to %n {            affine.if affine_set<()[s0] : (s0 - 1 >= 0)>()[%n] {
+  ...                          =>      affine.for %i = 0 to %n { ... }
+}                                    }
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Sequence
+
+from pyopt.dialects import arith
+from pyopt.dialects.affine import build as affine_build
+from pyopt.dialects.arith import build as arith_build
+from pyopt.dialects.control_flow import Conditional
+from pyopt.dialects.scf import build as scf_build
+from pyopt.ir.affine_expr import AffineExpr, Constant, Dim, Symbol
+from pyopt.ir.affine_map import IntegerSet
+from pyopt.ir.attributes import FloatAttr, IntegerAttr
+from pyopt.ir.builder import Builder
+from pyopt.ir.core import Operation, Value
+from pyopt.ir.elements import DenseElementsAttr
+from pyopt.ir.interfaces import AffineLoop, AppliedMap, CountedLoop, constant_integer
+from pyopt.ir.types import INDEX, FloatType, IndexType, IntegerType, Type, VectorType
+
+Guardable = AffineLoop | CountedLoop
+
+
+def can_wrap(loop: Operation) -> bool:
+    """Whether its bounds tell if it runs, and its inits are its results if it does not."""
+    return isinstance(loop, Guardable) and len(loop.inits) == len(loop.results)
+
+
+def has_placeholder(type_: Type) -> bool:
+    """Whether `put_under_test` can make a value of this type for the case that its op does not run."""
+    element = type_.element if isinstance(type_, VectorType) else type_
+    return isinstance(element, FloatType | IndexType) or (isinstance(element, IntegerType) and not element.signedness)
+
+
+def bound_operands(loop: Guardable) -> list[Value]:
+    """The values that the test of whether `loop` runs needs."""
+    bounds = [*loop.lower_bounds, *loop.upper_bounds]
+    inputs = [bound.operands if isinstance(bound, AppliedMap) else [bound] for bound in bounds]
+    return [value for group in inputs for value in group if isinstance(value, Value)]
+
+
+def wrap(loop: Guardable) -> Conditional:
+    """Put `loop` in a branch that is taken if it runs."""
+    return _enclose(loop, loop, lambda builder: loop.inits)
+
+
+def put_under_test(op: Operation, loop: Guardable) -> Conditional:
+    """Put `op` in a branch that is taken if `loop` runs. Only that loop may use its results: they are 0 otherwise."""
+    return _enclose(op, loop, lambda builder: [_zero(builder, result.type) for result in op.results])
+
+
+def _enclose(op: Operation, loop: Guardable, otherwise: Callable[[Builder], Sequence[Value]]) -> Conditional:
+    builder, types = Builder.before(op, loop.location), [result.type for result in op.results]
+    fallbacks = otherwise(builder)
+    branch: Conditional
+    if isinstance(loop, AffineLoop):
+        branch, finish = affine_build.if_op(builder, *_nonempty_set(loop), types), affine_build.yield_op
+    else:
+        branch, finish = scf_build.if_op(builder, _nonempty_test(builder, loop), types), scf_build.yield_op
+    op.detach()
+    branch.then_block.insert(op, branch.then_block.first)
+    for old, new in zip(op.results, branch.results, strict=True):
+        old.replace_uses_with(new)
+        new.name = old.name
+    if branch.else_block is not None:
+        finish(Builder(branch.then_block, None, loop.location), op.results)
+        finish(Builder(branch.else_block, None, loop.location), fallbacks)
+    return branch
+
+
+def _nonempty_set(loop: AffineLoop) -> tuple[IntegerSet, list[Value]]:
+    """Each upper bound exceeds each lower bound."""
+    dims: dict[Value, AffineExpr] = {}
+    symbols: dict[Value, AffineExpr] = {}
+
+    def results(bound: AppliedMap) -> list[AffineExpr]:
+        split = bound.map.dim_count
+        new_dims = [dims.setdefault(value, Dim(len(dims))) for value in bound.operands[:split]]
+        new_symbols = [symbols.setdefault(value, Symbol(len(symbols))) for value in bound.operands[split:]]
+        return [result.replace(new_dims, new_symbols) for result in bound.map.results]
+
+    sides = [(results(lower), results(upper)) for lower, upper in zip(loop.lower_bounds, loop.upper_bounds, strict=True)]
+    margins = {upper - lower - 1: None for lowers, uppers in sides for upper in uppers for lower in lowers}
+    doubtful = [(margin, False) for margin in margins if not (isinstance(margin, Constant) and margin.value >= 0)]
+    return IntegerSet(len(dims), len(symbols), doubtful), [*dims, *symbols]
+
+
+def _nonempty_test(builder: Builder, loop: CountedLoop) -> Value:
+    pairs = list(zip(loop.lower_bounds, loop.upper_bounds, strict=True))
+    numbers = [(constant_integer(lower), constant_integer(upper)) for lower, upper in pairs]
+    doubtful = [pair for pair, (a, b) in zip(pairs, numbers, strict=True) if a is None or b is None or not 0 <= a < b]
+    predicate = "ult" if loop.compares_unsigned else "slt"
+    tests = [
+        arith_build.compare(builder, predicate, *[arith_build.as_value(builder, bound) for bound in pair])
+        for pair in doubtful or pairs
+    ]
+    return functools.reduce(lambda lhs, rhs: builder.build(arith.ANDI, lhs=lhs, rhs=rhs).result, tests)
+
+
+def _zero(builder: Builder, type_: Type) -> Value:
+    element = type_.element if isinstance(type_, VectorType) else type_
+    zero = (
+        FloatAttr(0, element)
+        if isinstance(element, FloatType)
+        else IntegerAttr(0, element if isinstance(element, IntegerType) else INDEX)
+    )
+    return arith_build.constant(builder, DenseElementsAttr.splat(type_, zero) if isinstance(type_, VectorType) else zero)

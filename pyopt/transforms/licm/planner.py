@@ -1,0 +1,197 @@
+"""Finds, in one walk over a nest, the outermost place for each of its ops. It changes nothing.
+
+Ops are placed in the order of the text, and an op with regions after those inside it. That gives the order that
+emptying one loop after another, innermost first, would give, but an op takes one step however many loops it leaves.
+"""
+
+from __future__ import annotations
+
+import functools
+from bisect import bisect_left
+from operator import attrgetter
+
+from pyopt.ir.core import Block, Operation, Value
+from pyopt.ir.effects import no_effects
+from pyopt.ir.interfaces import Branch, LoopLike, YieldingLoop
+from pyopt.ir.traits import Trait
+from pyopt.transforms import guards
+from pyopt.transforms.licm import drop_in, refusals
+from pyopt.transforms.licm.frames import Frame, Levels, Reach, first_depth_above, narrowed
+from pyopt.transforms.licm.memory import LoopMemory
+from pyopt.transforms.licm.moves import Move, Plan
+from pyopt.transforms.licm.nest import Entry, Nest, Surroundings
+from pyopt.transforms.licm.policy import Policy
+from pyopt.transforms.licm.safety import Route, Safety
+from pyopt.transforms.remarks import Refusal
+
+_DEPTH = attrgetter("depth")
+
+
+def plan_nest(loop: Operation, surroundings: Surroundings, policy: Policy, explains: bool) -> Plan:
+    assert loop.parent is not None
+    planner = _Planner(loop, surroundings, policy, explains)
+    planner.visit_regions(loop, Frame(loop, loop.parent, None, is_loop=False, is_branch=False))
+    return planner.plan
+
+
+class _Planner:
+    def __init__(self, loop: Operation, surroundings: Surroundings, policy: Policy, explains: bool) -> None:
+        self.plan = Plan()
+        self._outermost = loop
+        self._surroundings = surroundings
+        self._policy = policy
+        self._explains = explains
+        self._levels = Levels()
+        self._loops: list[Frame] = []
+        """The loops around the op being placed, outermost first."""
+        self._unchanged: dict[Value, bool] = {}
+
+    @functools.cached_property
+    def _nest(self) -> Nest:
+        return Nest(self._outermost, self._surroundings)
+
+    @functools.cached_property
+    def _safety(self) -> Safety:
+        return Safety(self._nest, self._levels, self._policy)
+
+    # The walk
+
+    def visit_regions(self, op: Operation, parent: Frame) -> int:
+        """Place the ops inside `op`. Gives the levels from which those that stay in it take values."""
+        is_loop, is_branch = isinstance(op, self._policy.loops), isinstance(op, Branch)
+        captured = 0
+        for region in op.regions:
+            for block in region.blocks:
+                frame = Frame(op, block, parent, is_loop, is_branch)
+                self._enter(frame, block)
+                self._loops += [frame] * is_loop
+                self._visit_block(frame)
+                del self._loops[len(self._loops) - is_loop :]
+                captured |= frame.uses & ((2 << parent.level) - 1)
+                if frame.is_guarded:
+                    # The loop can leave only together with its guard, which does not exist yet.
+                    captured |= 1 << parent.level
+        return captured
+
+    def _enter(self, frame: Frame, block: Block) -> None:
+        bits, loop = self._levels.bits, frame.op
+        bits.update(dict.fromkeys(block.arguments, 1 << frame.level))
+        if loop.results and frame.is_loop and isinstance(loop, YieldingLoop):
+            for index, (iter_arg, init) in enumerate(zip(loop.iter_args, loop.inits, strict=True)):
+                if self._is_unchanged(loop, index):
+                    bits[iter_arg] = bits.get(init, 1)
+                    self.plan.unchanged.append((loop, index))
+
+    def _is_unchanged(self, loop: YieldingLoop, index: int) -> bool:
+        """Whether an iter_arg is yielded as it came, or as it began, perhaps by way of inner loops that do so too."""
+        iter_arg = loop.iter_args[index]
+        if iter_arg not in self._unchanged:
+            value = loop.yielded[index]
+            while value.block is loop.body and isinstance(value.op, YieldingLoop):
+                if not self._is_unchanged(value.op, value.index):
+                    break
+                value = value.op.inits[value.index]
+            self._unchanged[iter_arg] = value is iter_arg or value is loop.inits[index]
+        return self._unchanged[iter_arg]
+
+    def _visit_block(self, frame: Frame) -> None:
+        bits, here = self._levels.bits, 1 << frame.level
+        innermost = self._loops[-1]
+        varying = 1 << innermost.level if innermost.depth > frame.wall else 0
+        for op in frame.block:
+            mask = 1
+            for operand in op.operands:
+                mask |= bits.get(operand, 1)
+            if op.regions:
+                operands, mask = mask, mask | self.visit_regions(op, frame)
+                if self._explains and operands < varying <= mask:
+                    self._explain_capture(op, varying)
+            if mask < varying and not op.definition.traits & Trait.TERMINATOR:
+                bit = self._place(op, mask, frame)
+            else:
+                bit = here
+            if bit == here:
+                frame.uses |= mask
+            for result in op.results:
+                bits[result] = bit
+
+    def _explain_capture(self, op: Operation, varying: int) -> None:
+        """An inner loop whose body varies is too common to be worth a remark."""
+        if op.operands and not isinstance(op, LoopLike) and not op.has(Trait.TERMINATOR):
+            values = [value for value in op.captured_values() if self._levels.bits.get(value, 1) >= varying]
+            self.plan.refusals += [(op, refusals.captures(op, value)) for value in values[:1]]
+
+    # One op
+
+    def _place(self, op: Operation, mask: int, frame: Frame) -> int:
+        """Decide about an op that is invariant in the innermost loop at least. Gives the bit of its level."""
+        first = bisect_left(self._loops, max(first_depth_above(mask), frame.wall + 1), key=_DEPTH)
+        definition = op.definition
+        is_plain = definition.effects is no_effects and not op.regions and not definition.may_trap(op)
+        entries: list[Entry] = []
+        route: Route | Refusal
+        if definition.parents or definition.traits & Trait.SYMBOL:
+            route = refusals.tied_to_parent(op)
+        elif is_plain and (frame.branch is None or not self._policy.is_drop_in):
+            route = Route(self._loops[first])
+        else:
+            entries = [] if is_plain else list(self._nest.still_in(self._nest.entry_of[op]))
+            route = self._route(entries, frame, self._loops[first:])
+        if isinstance(route, Refusal):
+            self.plan.is_complete = False
+            self.plan.refusals.append((op, route))
+            return 1 << frame.level
+        if route.loop is not self._loops[first]:
+            self.plan.is_complete = False
+        return 1 << self._record(op, mask, route, entries)
+
+    def _route(self, entries: list[Entry], frame: Frame, loops: list[Frame]) -> Route | Refusal:
+        reach = Reach(loops)
+        for rule in (self._outside_branches, self._without_pinned_ops, self._as_upstream, self._without_conflicts):
+            reach = rule(entries, frame, reach.loops)
+            if reach.refusal is not None:
+                return reach.refusal
+        return self._safety.route(entries, frame, reach.loops) if entries else Route(reach.loops[0])
+
+    def _outside_branches(self, entries: list[Entry], frame: Frame, loops: list[Frame]) -> Reach:
+        if frame.branch is None or not self._policy.is_drop_in:
+            return Reach(loops)
+        inner = loops[bisect_left(loops, frame.branch.depth, key=_DEPTH) :]
+        return Reach(inner, None if inner else refusals.kept_as_upstream("it stands in a branch", self._policy))
+
+    def _without_pinned_ops(self, entries: list[Entry], frame: Frame, loops: list[Frame]) -> Reach:
+        for entry in entries:
+            if entry.pinned_by is not None:
+                return Reach([], refusals.pinned(entries[0].op, entry.op, entry.pinned_by))
+        return Reach(loops)
+
+    def _as_upstream(self, entries: list[Entry], frame: Frame, loops: list[Frame]) -> Reach:
+        if not entries or not self._policy.is_drop_in:
+            return Reach(loops)
+        nest, levels, policy = self._nest, self._levels, self._policy
+        return narrowed(loops, lambda loop: drop_in.objection(entries, loops[loops.index(loop) :], nest, levels, policy))
+
+    def _without_conflicts(self, entries: list[Entry], frame: Frame, loops: list[Frame]) -> Reach:
+        if not any(entry.reads or entry.writes for entry in entries):
+            return Reach(loops)
+        return narrowed(loops, lambda loop: LoopMemory.of(loop, self._nest, self._levels).objection(entries))
+
+    def _record(self, op: Operation, mask: int, route: Route, entries: list[Entry]) -> int:
+        """Add the move to the plan, and give the op's new level."""
+        loop = route.loop
+        for tested in route.tested:
+            mask |= self._levels.of(guards.bound_operands(tested))
+        # A read must not overtake a write that has gone into the guard.
+        follows_guarded = mask >> (loop.level - 1) or (loop.is_guarded and any(entry.reads for entry in entries))
+        into_guard = route.needs_guard or bool(follows_guarded)
+        level = loop.level - 1 if into_guard else loop.level - 2
+        loop.is_guarded |= into_guard
+        loop.parent.uses |= mask
+        for entry in entries:
+            entry.level = level
+            entry.is_speculated |= route.is_speculated
+        if into_guard or route.tested:
+            self.plan.is_complete = False
+        loops_left = len(self._loops) - bisect_left(self._loops, loop.depth, key=_DEPTH)
+        self.plan.moves.append(Move(op, loop.op, loops_left, into_guard, route.tested))
+        return level

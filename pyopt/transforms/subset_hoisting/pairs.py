@@ -1,0 +1,148 @@
+"""Decides which extractions and insertions on one iter_arg form a pair that may leave the loop. It changes nothing."""
+
+from __future__ import annotations
+
+import functools
+from typing import NamedTuple
+
+from pyopt.analysis.boxes import same_tile
+from pyopt.analysis.facts import Facts
+from pyopt.analysis.footprints import Footprint, is_in_bounds
+from pyopt.analysis.index_expr import is_nonnegative
+from pyopt.analysis.progress import Progress
+from pyopt.dialects.vector.views import Transfer
+from pyopt.ir.core import Operation
+from pyopt.ir.effects import no_effects
+from pyopt.ir.interfaces import YieldingLoop
+from pyopt.transforms import guards
+from pyopt.transforms.remarks import Refusal
+from pyopt.transforms.subset_hoisting.chain import Chain, SubsetOp, follow
+from pyopt.transforms.subset_hoisting.overlap import Subsets
+
+
+class Pair(NamedTuple):
+    extraction: SubsetOp
+    insertion: SubsetOp
+    index_ops: list[Operation]
+    """The ops in the body that compute their offsets and sizes, in order. They go along."""
+    needs_guard: bool
+
+
+class PairFinder:
+    def __init__(self, loop: YieldingLoop, facts: Facts, progress: Progress, may_guard: bool) -> None:
+        self.is_guarded = False
+        self._loop = loop
+        self._facts = facts
+        self._progress = progress
+        self._may_guard = may_guard
+
+    def find(self, index: int) -> tuple[list[Pair], dict[Operation, Refusal]]:
+        """The pairs on one iter_arg, and why each other op on an invariant subset of it stays."""
+        chain, body = follow(self._loop, index), self._loop.body
+        in_body = sorted([each for each in chain.subset_ops if each.op.parent is body], key=lambda each: each.op.position)
+        invariant = {each: ops for each in in_body if (ops := self._index_ops(each)) is not None}
+        if chain.flaw is not None or not invariant:
+            return [], {each.op: chain.flaw for each in invariant if chain.flaw is not None}
+        subsets = Subsets(chain.subset_ops, self._facts)
+        pairs: list[Pair] = []
+        refusals: dict[Operation, Refusal] = {}
+        for subset in invariant:
+            found = self._pair_up(subset, index, chain, subsets, invariant)
+            if isinstance(found, Refusal):
+                refusals[subset.op] = found
+            elif not subset.inserts:
+                pairs.append(found)
+        # A pair in the guard cannot go on to the next loop, so those that need none leave first.
+        return sorted(pairs, key=lambda pair: pair.needs_guard), refusals
+
+    def _index_ops(self, subset: SubsetOp) -> list[Operation] | None:
+        """The harmless ops of the body that say where `subset` lies. None if that changes with the iteration."""
+        found: dict[Operation, None] = {}
+        pending = [value for value in subset.placement if value.block is self._loop.body]
+        while pending:
+            op = pending.pop().op
+            if op is None or op.regions or op.definition.effects is not no_effects:
+                return None
+            if op not in found:
+                if op.definition.may_trap(op):
+                    return None
+                found[op] = None
+                pending += [value for value in op.operands if value.block is self._loop.body]
+        return sorted(found, key=lambda op: op.position)
+
+    def _pair_up(
+        self, subset: SubsetOp, index: int, chain: Chain, subsets: Subsets, invariant: dict[SubsetOp, list[Operation]]
+    ) -> Pair | Refusal:
+        boxes = subsets.boxes
+        box = boxes.get(subset)
+        if box is None or not all(is_nonnegative(each.stride - 1) for each in box):
+            return Refusal("unknown-subset", "its extent is not fixed, or a stride is not known to be positive")
+        others = subsets.overlapping(subset, 2)
+        partners = [other for other in others if other.inserts != subset.inserts and other in invariant]
+        partner = next((other for other in partners if other in boxes and same_tile(box, boxes[other])), None)
+        if blocker := next((other for other in others if other is not partner), None):
+            reason = f"{blocker.op.name} may {'write' if blocker.inserts else 'read'} some of the same elements"
+            return Refusal("subsets-overlap", reason, blocker.op, "this subset is not proved to lie apart")
+        if partner is None:
+            return Refusal("unpaired", f"the loop never {'extracts' if subset.inserts else 'inserts'} the same subset")
+        extraction, insertion = (partner, subset) if subset.inserts else (subset, partner)
+        outside = Footprint(self._loop.inits[index], box)
+        refusal = _out_of_order(extraction, insertion, chain) or self._round_trip_flaw(extraction, insertion, outside)
+        needs_guard = refusal or self._needs_guard(extraction, outside)
+        if isinstance(needs_guard, Refusal):
+            return needs_guard
+        index_ops = sorted({*invariant[extraction], *invariant[insertion]}, key=lambda op: op.position)
+        return Pair(extraction, insertion, index_ops, needs_guard)
+
+    def _round_trip_flaw(self, extraction: SubsetOp, insertion: SubsetOp, subset: Footprint) -> Refusal | None:
+        """Why the next extraction might not give back exactly what was inserted."""
+        read, write = extraction.op, insertion.op
+        if not extraction.is_undone_by(insertion) or extraction.part.type is not insertion.part.type:
+            reason = f"it is taken out as {extraction.part.type} but put back as {insertion.part.type}"
+            return Refusal("different-layout", reason, write, "it is put back here")
+        if not (isinstance(read, Transfer) and isinstance(write, Transfer)):
+            return None
+        if read.permutation_map is not write.permutation_map:
+            return Refusal("different-layout", "the read and the write permute it differently", write, "the write")
+        if read.is_masked or write.is_masked:
+            return Refusal("masked-transfer", "a mask makes the read give padding in place of what was written")
+        # Either op's promise will do, as both run in every iteration.
+        promised = all(map(max, read.in_bounds, write.in_bounds))
+        if not promised and not self._is_in_bounds(subset):
+            reason = "lanes past the end of the tensor are dropped by the write and padded by the read"
+            return Refusal("padded-lanes", reason, remedy="if the vector always fits, set in_bounds")
+        return None
+
+    def _needs_guard(self, extraction: SubsetOp, subset: Footprint) -> bool | Refusal:
+        loop = self._loop
+        if self._is_in_bounds(subset):
+            return False
+        hazard = "the subset is not proved to be in bounds"
+        if self._first_interruption is not None and self._first_interruption.is_before(extraction.op):
+            reason = f"{hazard}, and it comes after an op that may stop the program, print or never return"
+            return Refusal("after-interruption", reason, self._first_interruption, "this op must come first")
+        if self.is_guarded or self._facts.always_runs(loop):
+            return False
+        if self._facts.never_runs(loop):
+            return Refusal("loop-never-runs", f"{hazard}, and the loop never runs", loop, "its bounds leave it empty")
+        if self._may_guard and guards.can_wrap(loop):
+            return True
+        remedy = "with guard=true it would leave under a test of the bounds"
+        reason = f"{hazard}, and the loop may be empty"
+        return Refusal("loop-may-be-empty", reason, loop, "this loop is not proved to run", remedy)
+
+    def _is_in_bounds(self, subset: Footprint) -> bool:
+        return is_in_bounds(subset, self._facts.known(self._loop.parent), self._facts)
+
+    @functools.cached_property
+    def _first_interruption(self) -> Operation | None:
+        return next((op for op in self._loop.body if any(map(self._progress.may_interrupt, op.walk()))), None)
+
+
+def _out_of_order(extraction: SubsetOp, insertion: SubsetOp, chain: Chain) -> Refusal | None:
+    updated = insertion.op.result
+    if updated not in chain.spine:
+        return Refusal("not-yielded", "the updated tensor is not what the loop yields", insertion.op, "the update")
+    if chain.spine.get(extraction.whole, len(chain.spine)) >= chain.spine[updated]:
+        return Refusal("out-of-order", "the subset is not extracted before it is inserted", insertion.op, "the insertion")
+    return None
