@@ -94,7 +94,6 @@ PARALLEL = DIALECT.op(
     operands={"lowerBound": INDICES, "upperBound": INDICES, "step": INDICES, "initVals": many(ANY)},
     results=_RESULTS,
     regions={"region": ONE_BLOCK},
-    derived={"initVals": _AS_THE_RESULTS},
     traits=_LOOP,
     terminator="scf.reduce",
     view=views.Parallel,

@@ -86,6 +86,8 @@ def parallel_body(op: Parallel) -> None:
     given, wanted = types_of(reduce.operands), types_of(op.results)
     if given != wanted:
         raise Invalid(f"has the results {spell_types(wanted)}, but reduces {spell_types(given)}", at=reduce.location)
+    if types_of(op.inits) != wanted:
+        raise Invalid(f"has the results {spell_types(wanted)}, but starts from {spell_types(types_of(op.inits))}")
 
 
 def reduce(op: Operation) -> None:

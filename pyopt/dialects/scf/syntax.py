@@ -78,11 +78,12 @@ class ForallBody(RegionAfterArguments):
 
 
 class ParallelBody(RegionAfterArguments):
-    """Its scf.reduce may be left out, but is always printed."""
+    """Its scf.reduce may be left out, but is always printed. Being late, it also ties the earlier pieces together."""
 
     def read(self, draft: Draft, parsed: Region) -> None:
         for name in ("lowerBound", "upperBound", "step"):
             _require_rank(draft, draft.operands[name])
+        draft.types["initVals"] = draft.types["results"]
         super().read(draft, parsed)
 
     def write(self, op: Operation, printer: Printer) -> str:
