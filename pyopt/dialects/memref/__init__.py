@@ -27,7 +27,7 @@ from pyopt.ir.constraints import (
     maybe,
 )
 from pyopt.ir.core import Operation
-from pyopt.ir.definition import ONE_BLOCK, Derived, OpDef, always
+from pyopt.ir.definition import ONE_BLOCK, Derived, OpDef, always, never
 from pyopt.ir.dialect import Dialect
 from pyopt.ir.effects import no_effects, observable, touches
 from pyopt.ir.interfaces import ViewLike
@@ -299,11 +299,12 @@ EXTRACT_STRIDED_METADATA = DIALECT.op(
     result_names=_metadata_names,
 )
 
-# Views. One that makes a promise about its source, or can reach outside it, may trap.
+# Views. Most make a promise about their source or can reach outside it, so one may trap unless it says otherwise.
 
 
 def _view(mnemonic: str, form: str, result: TypeConstraint, name: str = "", **fields: Any) -> OpDef:
-    fields = {"view": ViewLike, "may_trap": always, **fields}
+    view = fields.setdefault("view", ViewLike)
+    fields.setdefault("may_trap", getattr(view, "may_trap", always))
     return DIALECT.op(
         mnemonic, form, results={"result": result}, traits=Trait.PURE, result_names=[name or mnemonic], **fields
     )
@@ -315,7 +316,6 @@ CAST = _view(
     ANY_MEMREF,
     operands={"source": ANY_MEMREF},
     view=views.Cast,
-    may_trap=views.Cast.may_trap,
     check=view_checks.cast,
 )
 
@@ -335,7 +335,6 @@ SUBVIEW = _view(
     operands={"source": MEMREF, **BOX_OPERANDS},
     properties=BOX_PROPERTIES,
     view=views.SubView,
-    may_trap=views.SubView.may_trap,
     check=view_checks.subview,
 )
 
@@ -357,7 +356,6 @@ EXPAND_SHAPE = _view(
     operands={"source": _STRIDED, "output_shape": INDICES},
     properties={"reassociation": REASSOCIATION, "static_output_shape": INT64S},
     view=views.ExpandShape,
-    may_trap=views.ExpandShape.may_trap,
     check=view_checks.expand_shape,
 )
 
@@ -368,7 +366,6 @@ COLLAPSE_SHAPE = _view(
     operands={"source": _STRIDED},
     properties={"reassociation": REASSOCIATION},
     view=views.CollapseShape,
-    may_trap=views.CollapseShape.may_trap,
     check=view_checks.collapse_shape,
 )
 
@@ -379,7 +376,7 @@ TRANSPOSE = _view(
     operands={"source": _STRIDED},
     properties={"permutation": MAP},
     view=views.Transpose,
-    may_trap=None,
+    may_trap=never,
     check=view_checks.transpose,
 )
 
