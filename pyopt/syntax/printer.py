@@ -146,11 +146,13 @@ class Printer:
     def _add_ops(self, op: Operation | None, stop: Operation | None, lines: list[str]) -> None:
         """Ops without regions that agree in all but their operands share one template."""
         names, templates, indent, debug_info = self._value_names, self._templates, self.indent, self.options.debug_info
-        dialect = self._default_dialect
+        dialect, is_custom = self._default_dialect, not self.options.generic
         while op is not stop and op is not None:
             location = self._location(op.location) if debug_info else ""
             definition, results = op.definition, op.results
-            if op.regions or op.successors or (definition.needs_generic_form and definition.needs_generic_form(op)):
+            # Generic form is also for ops that failed to verify, which `needs_generic_form` must not be asked about.
+            is_special = is_custom and definition.needs_generic_form and definition.needs_generic_form(op)
+            if op.regions or op.successors or is_special:
                 text = self.operation(op)
             else:
                 key: list[object] = [definition, op.properties, op.attributes, dialect, len(results)]
