@@ -76,7 +76,7 @@ def _sort(arguments: Iterator[str]) -> _Words:
 
 def _step(name: str, options: str, passes: Mapping[str, Pass]) -> Step:
     if name not in passes:
-        hint = did_you_mean(f"--{name}", [f"--{known}" for known in (*passes, *_FLAGS_BY_NAME)])
+        hint = did_you_mean(f"--{name}", [f"--{known}" for known in (*passes, *_FLAGS_BY_NAME) if len(known) > 1])
         unknown = f"there is no flag or pass '--{name}'{hint or '; see pyopt --help'}"
         raise click.UsageError(upstream.advice(name) or unknown)
     return make_step(passes[name], options)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import errno
 import os
+import re
 import stat
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
@@ -17,6 +18,7 @@ STANDARD_STREAM = "-"
 _BYTECODE_MAGIC = b"ML\xefR"
 _BLOCK = 1 << 20
 _STDIN, _STDOUT = 0, 1
+_OPEN_STREAM = r"/dev/std(out|err)|(/dev|/proc/\w+)/fd/\d+"
 
 
 class FileError(Exception):
@@ -75,7 +77,7 @@ class Output:
 
 def _can_be_replaced(path: str) -> bool:
     """Not so a device or a FIFO, nor /dev/stdout and its like, which stand for a stream that is open already."""
-    if os.path.abspath(path).startswith(("/dev/std", "/dev/fd/", "/proc/")) or not os.path.basename(path):
+    if re.fullmatch(_OPEN_STREAM, os.path.abspath(path)) or not os.path.basename(path):
         return False
     try:
         return stat.S_ISREG(os.stat(path).st_mode)
