@@ -1,0 +1,179 @@
+"""What has to move above an op, so that a later op of its block could run in its place.
+
+That is the backward slice of the later op, closed under three kinds of dependence: on the ops whose results it uses,
+on earlier ops whose effects conflict with its own, and, if it may trap, on the assertions before it. A `tensor.dim`
+does not depend on its tensor where the size can be worked out from earlier values.
+"""
+
+from __future__ import annotations
+
+import enum
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from pyopt.analysis.aliasing import Aliasing
+from pyopt.analysis.index_expr import Expr, values_in
+from pyopt.analysis.index_values import IndexValues, asked_size
+from pyopt.ir.core import Block, Operation, Value
+from pyopt.ir.effects import Effect, EffectKind, effects_within, is_effect_free, may_trap_within
+from pyopt.ir.interfaces import LoopLike
+from pyopt.ir.types import TensorType
+
+
+class Tie(enum.Enum):
+    USE = enum.auto()
+    EFFECT = enum.auto()
+    GUARD = enum.auto()
+
+
+class Obstacle(NamedTuple):
+    """`op` cannot rise above the anchor, to which it is tied directly."""
+
+    op: Operation
+    tie: Tie
+
+
+class BlockEffects:
+    """The ops of one block that have effects, in order. They are found when the first question is asked."""
+
+    def __init__(self, block: Block, aliasing: Aliasing) -> None:
+        self._block = block
+        self._aliasing = aliasing
+        self._ops: list[Operation] | None = None
+        self._effects: dict[Operation, set[Effect]] = {}
+
+    def between(self, first: Operation, op: Operation) -> Iterable[Operation]:
+        """Those from `first` on that stand before `op`, the nearest first."""
+        if self._ops is None:
+            self._ops = [op for op in self._block if not is_effect_free(op)]
+        ops = self._ops
+        start, stop = (bisect_left(ops, end.position, key=_position) for end in (first, op))
+        return (ops[at] for at in range(stop - 1, start - 1, -1))
+
+    def reordered(self) -> None:
+        if self._ops is not None:
+            self._ops.sort(key=_position)
+
+    def of(self, op: Operation) -> set[Effect]:
+        if op not in self._effects:
+            self._effects[op] = set(effects_within(op))
+        return self._effects[op]
+
+    def may_stop_program(self, op: Operation) -> bool:
+        return any(effect.kind is EffectKind.OBSERVABLE for effect in self.of(op))
+
+    def conflict(self, first: Operation, second: Operation) -> bool:
+        return any(self._conflict(a, b) for a in self.of(first) for b in self.of(second))
+
+    def _conflict(self, a: Effect, b: Effect) -> bool:
+        kinds = {a.kind, b.kind}
+        if EffectKind.ALLOCATE in kinds or kinds == {EffectKind.READ}:
+            return False
+        if EffectKind.OBSERVABLE in kinds:
+            return EffectKind.READ not in kinds
+        return self._aliasing.may_alias(a.buffer, b.buffer)
+
+
+class BackwardSlices:
+    """Answers for one anchor. Each op is looked at once, however many slices it is in."""
+
+    def __init__(self, anchor: Operation, effects: BlockEffects, values: IndexValues) -> None:
+        self._anchor = anchor
+        self._effects = effects
+        self._values = values
+        self._needs: dict[Operation, list[Operation]] = {}
+        self._obstacles: dict[Operation, Obstacle | None] = {}
+        self._sizes_asked: dict[Operation, dict[Operation, Expr]] = {}
+
+    def late(self, values: Iterable[Value]) -> list[Operation]:
+        """The ops that define any of `values` and do not stand before the anchor."""
+        block, start = self._anchor.parent, self._anchor.position
+        return [op for value in values if (op := value.op) is not None and op.parent is block and op.position >= start]
+
+    def captures(self, op: Operation) -> list[Value]:
+        """What the ops in its regions use. Some of those values are defined in there too."""
+        return [value for nested in op.walk() if nested is not op for value in self._uses(nested, op)]
+
+    def guards(self, op: Operation) -> list[Operation]:
+        """The assertion, if any, that has to run before `op` because `op` may trap."""
+        for earlier in self._effects.between(self._anchor, op):
+            if self._effects.may_stop_program(earlier):
+                # What goes on inside the anchor is no check of sizes, which are settled before it starts.
+                is_guarded = _may_trap_on_elements(op) if earlier is self._anchor else may_trap_within(op)
+                return [earlier] if is_guarded else []
+        return []
+
+    def sizes_asked_by(self, op: Operation) -> dict[Operation, Expr]:
+        """Each `tensor.dim` in `op` that must be replaced once `op` has moved, with what it gives."""
+        return self._sizes_asked.get(op, {})
+
+    def obstacle(self, root: Operation) -> Obstacle | None:
+        """Why `root` cannot rise above the anchor with all that it depends on, or None if it can."""
+        pending = [root]
+        while pending:
+            op = pending[-1]
+            if op not in self._needs and op not in self._obstacles:
+                self._needs[op] = self._dependences(op)
+            if op not in self._obstacles:
+                needs = self._needs[op]
+                found = next((obstacle for need in needs if (obstacle := self._obstacles.get(need))), None)
+                if not found and (unseen := [need for need in needs if need not in self._obstacles]):
+                    pending += unseen
+                    continue
+                self._obstacles[op] = found
+            pending.pop()
+        return self._obstacles[root]
+
+    def closure(self, roots: Iterable[Operation], known: dict[Operation, None]) -> dict[Operation, None]:
+        """The ops that rise with `roots`, which have no obstacle, apart from those that are `known` to rise."""
+        found: dict[Operation, None] = {}
+        pending = list(roots)
+        while pending:
+            op = pending.pop()
+            if op not in found and op not in known:
+                found[op] = None
+                pending += self._needs[op]
+        return found
+
+    def _dependences(self, op: Operation) -> list[Operation]:
+        used = self.late([*self._uses(op, op), *(self.captures(op) if op.regions else ())])
+        conflicting = self._conflicting(op)
+        guards = self.guards(op)
+        for tie, ops in ((Tie.USE, used), (Tie.EFFECT, conflicting), (Tie.GUARD, guards)):
+            if op is self._anchor or self._anchor in ops:
+                self._obstacles[op] = Obstacle(op, tie)
+                break
+        return used + conflicting + guards
+
+    def _uses(self, op: Operation, owner: Operation) -> Sequence[Value]:
+        asked = asked_size(op)
+        if asked is None or not self.late(asked[:1]):
+            return op.operands
+        size = self._values.size(*asked)
+        if asked[0] in values_in(size):
+            return op.operands
+        self._sizes_asked.setdefault(owner, {})[op] = size
+        return values_in(size)
+
+    def _conflicting(self, op: Operation) -> list[Operation]:
+        effects, found = self._effects, []
+        for earlier in effects.between(self._anchor, op) if effects.of(op) else ():
+            if effects.conflict(earlier, op):
+                found.append(earlier)
+                if effects.of(earlier) >= effects.of(op):
+                    break  # It conflicts with all that `op` does, so it brings the rest along.
+        return found
+
+
+def _position(op: Operation) -> int:
+    return op.position
+
+
+def _may_trap_on_elements(op: Operation) -> bool:
+    """Whether it may trap for another reason than sizes that do not fit."""
+    return any(
+        nested.definition.may_trap(nested)
+        and (isinstance(nested, LoopLike) or not any(isinstance(value.type, TensorType) for value in nested.results))
+        for nested in op.walk()
+    )

@@ -1,0 +1,339 @@
+"""Reads integer values and the sizes of tensors as canonical expressions, by looking through the ops that make them.
+
+Arithmetic on `index` is taken not to overflow. Narrower integers are looked through only where their bounds show that.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from math import prod
+from typing import Final
+
+from pyopt.analysis.boxes import Box, Range
+from pyopt.analysis.index_expr import (
+    Counter,
+    Expr,
+    Sum,
+    Unknown,
+    atoms_in,
+    bounds,
+    ceildiv,
+    floordiv,
+    is_nonnegative,
+    maximum,
+    minimum,
+    mod,
+    of_atom,
+    same,
+)
+from pyopt.dialects import affine, arith
+from pyopt.dialects.affine.views import Delinearize, Linearize, MapOp
+from pyopt.dialects.arith.views import Compare
+from pyopt.dialects.tensor.views import Cast, CollapseShape, Dim, Empty, ExpandShape, ExtractSlice, Pad
+from pyopt.ir import affine_expr
+from pyopt.ir.affine_expr import AffineExpr
+from pyopt.ir.core import Operation, Value
+from pyopt.ir.interfaces import (
+    Branch,
+    CarryingLoop,
+    CountedLoop,
+    DestinationStyle,
+    Index,
+    Slice,
+    YieldingLoop,
+    constant_integer,
+)
+from pyopt.ir.types import DYNAMIC, INDEX, IntegerType, TensorType
+
+_MAX_DEPTH: Final = 100
+"""How many ops one question may look through, not counting those that merely pass a shape on."""
+_MAX_PARTS: Final = 24
+"""An expression with more atoms or terms than this, or with a longer product, is taken as an unknown."""
+_SPELLINGS_KEPT: Final = 4
+
+
+class IndexValues:
+    """Remembers its answers. They stay true while ops move, but call `forget` on a tensor whose shape changes."""
+
+    def __init__(self) -> None:
+        self._exprs: dict[Value, Expr] = {}
+        self._sizes: dict[tuple[Value, int], Expr] = {}
+        self._spellings: dict[Sum, list[Value]] = {}
+        self._counters: dict[Operation, list[Counter] | None] = {}
+        self._keeps_shape: dict[Value, bool] = {}
+        self._atom_count = 0
+        self._depth = 0
+
+    def of(self, index: Index) -> Expr:
+        if isinstance(index, int):
+            return index
+        expr = self._exprs.get(index)
+        if expr is None:
+            expr = constant_integer(index)
+            if expr is None and self._depth < _MAX_DEPTH:
+                self._depth += 1
+                expr = self._look_through(index)
+                self._depth -= 1
+            if expr is None or not _is_usable(expr, index):
+                expr = self._exprs.get(index) or of_atom(Unknown(self._next_order(), index))
+            self.remember(index, expr)
+        return expr
+
+    def remember(self, value: Value, expr: Expr) -> None:
+        self._exprs[value] = expr
+        if isinstance(expr, Sum) and value.type is INDEX:
+            spellings = self._spellings.setdefault(expr, [])
+            spellings[_SPELLINGS_KEPT - 1 :] = [value]
+
+    def spellings(self, expr: Sum) -> Sequence[Value]:
+        """Some of the values seen so far that are equal to `expr`. They may have been erased since."""
+        return self._spellings.get(expr, ())
+
+    def box(self, op: Slice) -> Box:
+        of = self.of
+        return tuple([Range(of(a), of(b), of(c)) for a, b, c in zip(op.offsets, op.sizes, op.strides, strict=True)])
+
+    def counters(self, loop: CountedLoop) -> list[Counter] | None:
+        """One for each induction variable that may take several values. None if the bounds cannot be read."""
+        if loop not in self._counters:
+            self._counters[loop] = None
+            self._counters[loop] = self._count(loop)
+        return self._counters[loop]
+
+    def _count(self, loop: CountedLoop) -> list[Counter] | None:
+        counters = []
+        ranges = zip(loop.induction_variables, loop.lower_bounds, loop.upper_bounds, loop.steps, strict=True)
+        for variable, lower, upper, stride in ranges:
+            start, stop, step = self.of(lower), self.of(upper), self.of(stride)
+            if bounds(step)[1] <= 0 or (loop.compares_unsigned and not all(map(is_nonnegative, (start, stop, step)))):
+                return None
+            trips = ceildiv(stop - start, step)
+            if trips == 1:
+                self.remember(variable, start)
+            else:
+                counters.append(Counter(self._next_order(), variable, start, step, trips, stop - start))
+                self.remember(variable, start + step * of_atom(counters[-1]))
+        return counters
+
+    def _next_order(self) -> int:
+        self._atom_count += 1
+        return self._atom_count
+
+    # Integers
+
+    def _look_through(self, value: Value) -> Expr | None:
+        op = value.op
+        if op is None:
+            loop = value.argument_of and value.argument_of.parent_op
+            return self._exprs.get(value) if isinstance(loop, CountedLoop) and self.counters(loop) is not None else None
+        if isinstance(op, MapOp):
+            operands = [self.of(operand) for operand in op.operands]
+            dims, symbols = operands[: op.map.dim_count], operands[op.map.dim_count :]
+            results = [from_affine(result, dims, symbols) for result in op.map.results]
+            known = [result for result in results if result is not None]
+            if not known or len(known) < len(results):
+                return None
+            return maximum(*known) if op.definition is affine.MAX else minimum(*known) if known[1:] else known[0]
+        if asked := asked_size(op):
+            return self.size(*asked)
+        if rule := _BINARY_RULES.get(op.name):
+            return rule(self.of(op.operands[0]), self.of(op.operands[1]))
+        if op.name in _SIGNED_CASTS:
+            return self.of(op.operands[0])
+        if op.definition is arith.SELECT:
+            return self._selected(op)
+        if isinstance(op, Delinearize):
+            basis = [self.of(bound) for bound in op.inner_basis]
+            digit = _floordiv(self.of(op.operands[0]), prod(basis[value.index :]))
+            return _mod(digit, basis[value.index - 1]) if value.index and digit is not None else digit
+        if isinstance(op, Linearize):
+            total: Expr = 0
+            for part, bound in zip(op.multi_index, [0, *op.inner_basis], strict=True):
+                total = total * self.of(bound) + self.of(part)
+            return total
+        return None
+
+    def _selected(self, select: Operation) -> Expr | None:
+        """A minimum or a maximum that is written as a comparison and a choice."""
+        test = select.operands[0].op
+        if not isinstance(test, Compare) or test.definition is not arith.CMPI or test.predicate in ("eq", "ne"):
+            return None
+        lhs, rhs, if_true, if_false = (self.of(value) for value in (*test.operands, *select.operands[1:]))
+        if test.predicate.startswith("u") and not (is_nonnegative(lhs) and is_nonnegative(rhs)):
+            return None
+        margin = rhs - lhs if "l" in test.predicate else lhs - rhs
+        if same(if_false - if_true, margin):
+            return minimum(if_true, if_false)
+        return maximum(if_true, if_false) if same(if_true - if_false, margin) else None
+
+    # Sizes
+
+    def shape(self, value: Value) -> Sequence[Expr]:
+        shape = value.type_as(TensorType).shape
+        return [self.size(value, dim) for dim in range(len(shape))] if DYNAMIC in shape else shape
+
+    def size(self, value: Value, dim: int) -> Expr:
+        """The size of one dimension of a ranked tensor."""
+        passed: dict[Value, None] = {}
+        while (size := self._known_size(value, dim)) is None:
+            passed[value] = None
+            source = self._same_shape_as(value)
+            if source is None or source in passed:
+                size = self._new_size(value, dim)
+                break
+            value = source
+        for each in passed:
+            self._sizes[each, dim] = size
+        return size
+
+    def forget(self, value: Value) -> None:
+        for dim in range(value.type_as(TensorType).rank):
+            self._sizes.pop((value, dim), None)
+
+    def _known_size(self, value: Value, dim: int) -> Expr | None:
+        static = value.type_as(TensorType).shape[dim]
+        return self._sizes.get((value, dim)) if static == DYNAMIC else static
+
+    def _same_shape_as(self, value: Value) -> Value | None:
+        op = value.op or (value.argument_of and value.argument_of.parent_op)
+        if isinstance(op, CarryingLoop):
+            index = value.index if value.op else value.index - len(op.induction_variables)
+            return op.inits[index] if self._keeps_its_shape(op, index) else None
+        if value.op is None:
+            return None
+        if isinstance(op, DestinationStyle):
+            return op.inits[value.index] if len(op.inits) == len(op.results) else None
+        if isinstance(op, Cast) and isinstance(op.operands[0].type, TensorType):
+            return op.operands[0]
+        return None
+
+    def _keeps_its_shape(self, loop: CarryingLoop, index: int) -> bool:
+        """Whether carried value `index` has its init's shape in every iteration."""
+        if not isinstance(loop, YieldingLoop):
+            return True
+        iter_arg = loop.iter_args[index]
+        if iter_arg not in self._keeps_shape:
+            self._keeps_shape[iter_arg] = False
+            value: Value | None = loop.yielded[index]
+            passed = set()
+            while value is not None and value is not iter_arg and value.block is loop.body and value not in passed:
+                passed.add(value)
+                value = self._same_shape_as(value) if value.op else None
+            self._keeps_shape[iter_arg] = value is iter_arg
+        return self._keeps_shape[iter_arg]
+
+    def _new_size(self, value: Value, dim: int) -> Expr:
+        size = None
+        if value.op is not None and self._depth < _MAX_DEPTH:
+            self._depth += 1
+            size = self._size_made_by(value.op, value, dim)
+            self._depth -= 1
+        return of_atom(Unknown(self._next_order(), value, dim)) if size is None else size
+
+    def _size_made_by(self, op: Operation, value: Value, dim: int) -> Expr | None:
+        if isinstance(op, Empty) or op.name in _SIZED_BY_OPERANDS:
+            skipped = _SIZED_BY_OPERANDS.get(op.name, 0)
+            return self.of(op.operands[skipped + value.type_as(TensorType).shape[:dim].count(DYNAMIC)])
+        if isinstance(op, ExtractSlice):
+            return self.of(op.kept_sizes[dim])
+        if isinstance(op, Pad):
+            return self.size(op.operands[0], dim) + self.of(op.low[dim]) + self.of(op.high[dim])
+        if isinstance(op, ExpandShape):
+            return self.of(op.output_shape[dim])
+        if isinstance(op, CollapseShape):
+            return prod([self.size(op.operands[0], part) for part in op.reassociation[dim]])
+        if isinstance(op, Branch):
+            first, *others = [self.size(option, dim) for option in op.alternatives(value)]
+            return first if others and all(other == first for other in others) else None
+        return None
+
+
+def asked_size(op: Operation) -> tuple[Value, int] | None:
+    """The tensor and the dimension, if `op` asks for the size of a constant dimension of a ranked tensor."""
+    if not isinstance(op, Dim):
+        return None
+    source, dim = op.operands[0], constant_integer(op.operands[1])
+    is_ranked = isinstance(source.type, TensorType) and dim is not None and 0 <= dim < source.type.rank
+    return (source, dim) if is_ranked and dim is not None else None
+
+
+def from_affine(expr: AffineExpr, dims: Sequence[Expr], symbols: Sequence[Expr] = ()) -> Expr | None:
+    """None if it divides by a number that is not positive."""
+    if isinstance(expr, affine_expr.Binary):
+        lhs, rhs = from_affine(expr.lhs, dims, symbols), from_affine(expr.rhs, dims, symbols)
+        return None if lhs is None or rhs is None else _AFFINE_RULES[expr.kind](lhs, rhs)
+    if isinstance(expr, affine_expr.Constant):
+        return expr.value
+    assert isinstance(expr, (affine_expr.Dim, affine_expr.Symbol))
+    return (dims if isinstance(expr, affine_expr.Dim) else symbols)[expr.position]
+
+
+def _is_small(expr: Expr) -> bool:
+    if isinstance(expr, int):
+        return abs(expr) <= 2**63
+    largest = max(len(expr.terms), len(atoms_in(expr)), *map(len, expr.terms))
+    return largest <= _MAX_PARTS and all(abs(factor) < 2**63 for factor in expr.terms.values())
+
+
+def _is_usable(expr: Expr, value: Value) -> bool:
+    if isinstance(value.type, IntegerType):
+        low, high = bounds(expr)
+        limit = 2 ** (value.type.width - 1) if value.type.width else 0
+        if value.type.width < INDEX.width and value.op is not None and not -limit <= low <= high < limit:
+            return False
+    return _is_small(expr)
+
+
+_Rule = Callable[[Expr, Expr], Expr | None]
+
+
+def _by_positive(divide: Callable[[Expr, Expr], Expr]) -> _Rule:
+    return lambda a, b: divide(a, b) if bounds(b)[1] > 0 and _is_small(a) else None
+
+
+def _if_nonnegative(rule: _Rule, *, dividend: bool = True, divisor: bool = True) -> _Rule:
+    """Signed, unsigned and rounding variants all agree on operands that are not negative."""
+    return lambda a, b: (
+        rule(a, b) if (not dividend or is_nonnegative(a)) and (not divisor or is_nonnegative(b)) else None
+    )
+
+
+def _shift(rule: _Rule) -> _Rule:
+    return lambda a, b: rule(a, 1 << b) if isinstance(b, int) and 0 <= b < 31 else None
+
+
+def _times(a: Expr, b: Expr) -> Expr | None:
+    return a * b if _is_small(a) and _is_small(b) else None
+
+
+_floordiv, _ceildiv, _mod = _by_positive(floordiv), _by_positive(ceildiv), _by_positive(mod)
+
+_AFFINE_RULES: Final[dict[str, _Rule]] = {
+    affine_expr.ADD: lambda a, b: a + b,
+    affine_expr.MUL: _times,
+    affine_expr.FLOORDIV: _floordiv,
+    affine_expr.CEILDIV: _ceildiv,
+    affine_expr.MOD: _mod,
+}
+
+_RULES_BY_NAMES: Final[dict[str, _Rule]] = {
+    "arith.addi index.add": lambda a, b: a + b,
+    "arith.subi index.sub": lambda a, b: a - b,
+    "arith.muli index.mul": _times,
+    "arith.shli index.shl": _shift(_times),
+    "arith.shrsi index.shrs": _shift(_floordiv),
+    "arith.shrui index.shru": _if_nonnegative(_shift(_floordiv)),
+    "arith.floordivsi index.floordivs": _if_nonnegative(_floordiv, dividend=False),
+    "arith.ceildivsi index.ceildivs": _if_nonnegative(_ceildiv, dividend=False),
+    "arith.divsi arith.divui index.divs index.divu": _if_nonnegative(_floordiv),
+    "arith.ceildivui index.ceildivu": _if_nonnegative(_ceildiv),
+    "arith.remsi arith.remui index.rems index.remu": _if_nonnegative(_mod),
+    "arith.minsi index.mins": minimum,
+    "arith.maxsi index.maxs": maximum,
+    "arith.minui index.minu": _if_nonnegative(minimum),
+    "arith.maxui index.maxu": _if_nonnegative(maximum),
+}
+_BINARY_RULES: Final = {name: rule for names, rule in _RULES_BY_NAMES.items() for name in names.split()}
+_SIGNED_CASTS: Final = ("arith.index_cast", "arith.extsi", "arith.trunci", "index.casts")
+_SIZED_BY_OPERANDS: Final = {"tensor.generate": 0, "tensor.splat": 1}
+"""With how many operands come before the dynamic sizes."""
