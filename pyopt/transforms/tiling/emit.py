@@ -1,0 +1,91 @@
+"""Writes the slices, insertions and empty tensors of tiles as ops."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pyopt.analysis.boxes import Range, Tile
+from pyopt.analysis.index_expr import Expr
+from pyopt.analysis.index_values import IndexValues
+from pyopt.dialects.tensor import build
+from pyopt.dialects.tensor.views import ExtractSlice
+from pyopt.ir.builder import Builder
+from pyopt.ir.core import Value
+from pyopt.ir.interfaces import Index
+from pyopt.ir.types import DYNAMIC, TensorType, Type
+from pyopt.transforms.tiling.indices import IndexBuilder
+
+_Indices = tuple[list[Index], list[Index], list[Index]]
+
+
+class TileBuilder(IndexBuilder):
+    """Builds at one place. Asking twice for one tile of one tensor gives one slice."""
+
+    def __init__(self, builder: Builder, values: IndexValues) -> None:
+        super().__init__(builder, values)
+        self._slices: dict[tuple[Value, Tile], Value] = {}
+
+    def reuse(self, op: ExtractSlice) -> None:
+        """Offer a slice that the program has already, before the builder's place."""
+        shape = self.values.shape(op.source)
+        if len(shape) == op.result.type_as(TensorType).rank:
+            spans = zip(self.values.box(op), shape, strict=True)
+            tile = tuple([None if span.is_whole(extent) else span for span, extent in spans])
+            self._slices.setdefault((op.source, tile), op.result)
+
+    def slice(self, source: Value, tile: Tile) -> Value:
+        """That tile of `source`, which is `source` itself if the tile is whole."""
+        if not any(tile):
+            return source
+        made = self._slices.get((source, tile))
+        if made is None:
+            made = self._slices[source, tile] = build.extract_slice(self.builder, source, *self._indices(source, tile))
+            made.name = source.name
+        return made
+
+    def empty(self, tile: Tile, shape: Sequence[Expr], element: Type) -> Value:
+        """A new tensor with the size of that tile of `shape`."""
+        sizes = [self.index(extent if span is None else span.size) for span, extent in zip(tile, shape, strict=True)]
+        return build.empty(self.builder, sizes, element)
+
+    def insert(self, part: Value, dest: Value, tile: Tile) -> Value:
+        return build.insert_slice(self.builder, part, dest, *self._indices(dest, tile, part))
+
+    def insert_in_parallel(self, part: Value, dest: Value, tile: Tile, place: Builder) -> None:
+        """The insertion goes to `place`, in the terminator of an scf.forall."""
+        build.parallel_insert_slice(place, part, dest, *self._indices(dest, tile, part))
+
+    def _indices(self, whole: Value, tile: Tile, part: Value | None = None) -> _Indices:
+        """Offsets, sizes and strides. The sizes are static exactly where the type of `part` is."""
+        spans = [span or Range(0, self.values.size(whole, dim)) for dim, span in enumerate(tile)]
+        if part is None:
+            sizes = [self.index(span.size) for span in spans]
+        else:
+            shape = zip(part.type_as(TensorType).shape, spans, strict=True)
+            sizes = [self.value(span.size) if static == DYNAMIC else static for static, span in shape]
+        return [self.index(span.offset) for span in spans], sizes, [self.index(span.stride) for span in spans]
+
+    def with_dims(self, source: Value, added: Sequence[int]) -> Value:
+        """`source` with dimensions of size 1 at the positions `added` of the result."""
+        if not added:
+            return source
+        static, sizes = source.type_as(TensorType).shape, self.values.shape(source)
+        shape: list[Index] = [self.value(size) if n == DYNAMIC else n for n, size in zip(static, sizes, strict=True)]
+        for dim in added:
+            shape.insert(dim, 1)
+        return build.expand_shape(self.builder, source, _groups(len(shape), added), shape)
+
+    def without_dims(self, source: Value, dropped: Sequence[int]) -> Value:
+        """`source` without some dimensions of size 1."""
+        if not dropped:
+            return source
+        type_ = source.type_as(TensorType)
+        unit = type_.with_shape([1 if dim in dropped else size for dim, size in enumerate(type_.shape)])
+        return build.collapse_shape(self.builder, build.cast(self.builder, source, unit), _groups(type_.rank, dropped))
+
+
+def _groups(rank: int, units: Sequence[int]) -> list[list[int]]:
+    """Join each unit dimension to the next other dimension, or else to the last."""
+    ends = [dim + 1 for dim in range(rank) if dim not in units]
+    ends[-1:] = [rank] if ends else []
+    return [list(range(start, end)) for start, end in zip([0, *ends], ends, strict=False)]

@@ -1,0 +1,63 @@
+"""Tiles of linalg.pack and linalg.unpack. They have a loop for each plain dimension, which counts blocks."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pyopt.analysis.boxes import Range, Tile
+from pyopt.analysis.index_expr import Expr, ceildiv, divide_exactly, spell
+from pyopt.analysis.index_values import IndexValues
+from pyopt.dialects.linalg.views import Pack, Relayout
+from pyopt.transforms.remarks import Refusal
+from pyopt.transforms.tiling.tilable import Tilable, operand_name
+
+
+class RelayoutTiling(Tilable):
+    op: Relayout
+
+    def __init__(self, op: Relayout, values: IndexValues) -> None:
+        super().__init__(op, values, 1)
+        self._plain = 0 if isinstance(op, Pack) else 1
+        self._blocks = {dim: values.of(size) for dim, size in zip(op.inner_dims, op.tiles, strict=True)}
+        self._order = op.outer_permutation
+
+    def extents(self) -> Sequence[Expr]:
+        return [self.values.size(self.op.packed, self._order.index(dim)) for dim in range(len(self._order))]
+
+    def loops_for(self, operand: int, tile: Tile) -> Tile | Refusal:
+        name = operand_name(self.op, operand)
+        if operand != self._plain:
+            for dim in range(len(self._order), len(tile)):
+                if tile[dim] is not None:
+                    reason = f"dimension {dim} of {name} runs inside a block, and a tile holds only a part of it"
+                    return Refusal("splits-block", reason, remedy=f"leave dimension {dim} whole")
+            return tuple(tile[self._order.index(dim)] for dim in range(len(self._order)))
+        loops = list(tile)
+        for dim, block in self._blocks.items():
+            if (span := tile[dim]) is None:
+                continue
+            # In a partition each tile ends where another starts, or with the tensor, so the starts decide.
+            first = divide_exactly(span.offset, block)
+            if first is None or (span.stride != 1 and block != 1):
+                return Refusal(
+                    "splits-block",
+                    f"the tiles of {name} do not all start at a multiple of its block size {spell(block)} "
+                    f"in dimension {dim}",
+                    remedy=f"tile dimension {dim} by a multiple of {spell(block)}",
+                )
+            loops[dim] = Range(first, ceildiv(span.size, block), span.stride)
+        return tuple(loops)
+
+    def operand_tiles(self, loops: Tile) -> list[Tile] | Refusal:
+        plain = list(loops)
+        for dim, block in self._blocks.items():
+            if (span := loops[dim]) is None or block == 1:
+                continue
+            if span.stride != 1:
+                reason = f"its tiles hold every other block of dimension {dim}, or fewer, and those make no slice"
+                return Refusal("splits-block", reason, remedy="tile with stride 1")
+            elements = Range(span.offset * block, span.size * block)
+            plain[dim] = elements.cut_off_at(self.values.size(self.op.plain, dim), span.is_sometimes_empty)
+        packed = (*[loops[dim] for dim in self._order], *[None] * len(self._blocks))
+        shaped = [packed, tuple(plain)] if self._plain else [tuple(plain), packed]
+        return shaped + [()] * (len(self.op.operands) - 2)

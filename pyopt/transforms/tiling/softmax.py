@@ -1,0 +1,32 @@
+"""Tiles of linalg.softmax. It has a loop for each dimension, and the one that it normalizes over cannot be cut."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pyopt.analysis.boxes import Tile
+from pyopt.analysis.index_expr import Expr
+from pyopt.analysis.index_values import IndexValues
+from pyopt.dialects.linalg.views import Softmax
+from pyopt.transforms.remarks import Refusal
+from pyopt.transforms.tiling.tilable import Tilable
+
+
+class SoftmaxTiling(Tilable):
+    op: Softmax
+
+    def __init__(self, op: Softmax, values: IndexValues) -> None:
+        super().__init__(op, values, 1)
+
+    def extents(self) -> Sequence[Expr]:
+        return self.values.shape(self.op.source)
+
+    def loops_for(self, operand: int, tile: Tile) -> Tile | Refusal:
+        return tile
+
+    def operand_tiles(self, loops: Tile) -> list[Tile] | Refusal:
+        dim = self.op.dimension
+        if loops[dim] is not None:
+            reason = f"it normalizes over dimension {dim}, and a tile holds only a part of that"
+            return Refusal("splits-softmax", reason, remedy=f"leave dimension {dim} whole")
+        return [loops, loops]

@@ -1,0 +1,185 @@
+"""Tiles of linalg.generic and the named ops, worked out from their indexing maps."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pyopt.analysis.boxes import Range, Tile
+from pyopt.analysis.index_expr import Expr, bounds, ceildiv, divide_exactly, maximum
+from pyopt.analysis.index_values import IndexValues
+from pyopt.dialects import arith
+from pyopt.dialects.linalg.views import IndexOp
+from pyopt.ir.affine_expr import AffineExpr, Binary, Constant, Dim
+from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.builder import Builder
+from pyopt.ir.core import Value
+from pyopt.ir.interfaces import Structured
+from pyopt.ir.types import TensorType
+from pyopt.transforms.remarks import Refusal
+from pyopt.transforms.tiling.emit import TileBuilder
+from pyopt.transforms.tiling.tilable import Tilable, operand_name
+
+
+class _Window(NamedTuple):
+    """The subscript `shift + sum(factor * loop)`, in which nothing is negative."""
+
+    factors: dict[int, int]
+    shift: int
+
+
+class StructuredTiling(Tilable):
+    op: Structured
+
+    def __init__(self, op: Structured, values: IndexValues) -> None:
+        super().__init__(op, values, len(op.operands) - len(op.inits))
+        self._maps = op.indexing_maps
+
+    def extents(self) -> Sequence[Expr]:
+        found: dict[int, Expr] = {}
+        for operand, indexing in zip(self.op.operands, self._maps, strict=True):
+            for dim, subscript in enumerate(indexing.results if isinstance(operand.type, TensorType) else ()):
+                if isinstance(subscript, Dim) and not isinstance(found.get(subscript.position), int):
+                    size = self.values.size(operand, dim)
+                    if isinstance(size, int) or subscript.position not in found:
+                        found[subscript.position] = size
+        return [found[loop] for loop in range(self._maps[0].dim_count)]
+
+    def loops_for(self, operand: int, tile: Tile) -> Tile | Refusal:
+        indexing = self._maps[operand]
+        loops: list[Range | None] = [None] * indexing.dim_count
+        spoken_for: set[int] = set()
+        for dim, (subscript, span) in enumerate(zip(indexing.results, tile, strict=True)):
+            if span is None:
+                continue
+            is_plain = isinstance(subscript, Dim)
+            found = (subscript.position, span) if isinstance(subscript, Dim) else self._windows_in(operand, dim, span)
+            if isinstance(found, Refusal):
+                return found
+            involved = {found[0]} if is_plain else subscript.dims()
+            if spoken_for & involved:
+                return self._refusal(operand, dim, "and the same loop runs along another dimension that is tiled")
+            spoken_for |= involved
+            loops[found[0]] = found[1]
+        return tuple(loops)
+
+    def _windows_in(self, operand: int, dim: int, span: Range) -> tuple[int, Range] | Refusal:
+        """The loop that steps from window to window along `dim`, and the range of it whose windows are in `span`."""
+        window = _as_window(self._maps[operand].results[dim])
+        if window is None or span.stride != 1:
+            return self._refusal(operand, dim, "which does not map a tile to a range of its loops")
+        if not window.factors:
+            return self._refusal(operand, dim, "which lies in only one of the tiles")
+        extents, accumulating = self.extents(), self.accumulating_loops()
+        for loop in sorted(window.factors, key=lambda loop: loop in accumulating):
+            stride = window.factors[loop]
+            reach = window.shift + sum([(extents[at] - 1) * by for at, by in window.factors.items() if at != loop])
+            if bounds(reach)[1] < stride and (first := divide_exactly(span.offset, stride)) is not None:
+                return loop, Range(first, ceildiv(span.size, stride)).cut_off_at(extents[loop])
+        return self._refusal(operand, dim, "so a window reaches across the edge of a tile", "window-crosses-tiles")
+
+    def _refusal(self, operand: int, dim: int, why: str, code: str = "compound-subscript") -> Refusal:
+        name, subscript = operand_name(self.op, operand), self._maps[operand].results[dim]
+        return Refusal(
+            code,
+            f"dimension {dim} of {name} is tiled, but its subscript here is '{subscript}', {why}",
+            remedy=f"leave dimension {dim} whole",
+        )
+
+    def operand_tiles(self, loops: Tile) -> list[Tile] | Refusal:
+        tiles = []
+        for operand, indexing in enumerate(self._maps):
+            plain = _plain_loops(indexing)
+            tile = tuple([loops[loop] for loop in plain]) if plain is not None else self._with_halos(operand, loops)
+            if isinstance(tile, Refusal):
+                return tile
+            tiles.append(tile)
+        return tiles
+
+    def _with_halos(self, operand: int, loops: Tile) -> Tile | Refusal:
+        tile: list[Range | None] = []
+        for dim, subscript in enumerate(self._maps[operand].results):
+            tiled = [span for loop in subscript.dims() if (span := loops[loop]) is not None]
+            if not tiled or isinstance(subscript, Dim):
+                tile.append(tiled[0] if tiled else None)
+                continue
+            window = _as_window(subscript)
+            if window is None or operand >= self.first_init or any(span.stride != 1 for span in tiled):
+                name = operand_name(self.op, operand)
+                reason = f"the subscript '{subscript}' of {name} does not map a tile of its loops to a slice"
+                return Refusal("compound-subscript", reason, remedy="leave the loops in that subscript whole")
+            extents = self.extents()
+            spans = [(loops[loop] or Range(0, extents[loop]), factor) for loop, factor in window.factors.items()]
+            halo = Range(
+                sum([span.offset * factor for span, factor in spans]),
+                sum([(span.size - 1) * factor for span, factor in spans]) + window.shift + 1,
+            )
+            if any(span.is_sometimes_empty for span in tiled):
+                halo = Range(halo.offset, maximum(halo.size, 0))
+                halo = halo.cut_off_at(self.values.size(self.op.operands[operand], dim))
+            tile.append(halo)
+        return tuple(tile)
+
+    def accumulating_loops(self) -> Sequence[int]:
+        return _loops_missing_from(*self._maps[self.first_init :])
+
+    def accumulates_across(self, loops: Tile, result: int) -> bool:
+        return any(loops[loop] for loop in _loops_missing_from(self._maps[self.first_init + result]))
+
+    def overwrites(self, result: int) -> bool:
+        operand, arguments = self.first_init + result, self.op.body.arguments
+        is_read = operand < len(arguments) and arguments[operand].uses
+        return not is_read and _is_permutation(self._maps[operand])
+
+    def can_overwrite_input(self, operand: int, result: int) -> bool:
+        return len(self.op.results) == 1 and self._maps[operand] is self._maps[self.first_init + result]
+
+    def become_tile(self, loops: Tile, operands: Sequence[Value], tiles: TileBuilder) -> None:
+        for index in self._index_ops():
+            if (span := loops[index.dim]) is not None:
+                _count_from_tile_start(index, span, tiles)
+        super().become_tile(loops, operands, tiles)
+
+    def _index_ops(self) -> list[IndexOp]:
+        return [op for op in self.op.body if isinstance(op, IndexOp)]
+
+
+def _count_from_tile_start(index: IndexOp, span: Range, tiles: TileBuilder) -> None:
+    """In a tile, linalg.index counts from 0. Give its users the position in the whole op instead."""
+    builder, position, users = Builder.after(index), index.result, set(index.result.uses)
+    if span.stride != 1:
+        position = builder.build(arith.MULI, lhs=position, rhs=tiles.value(span.stride)).result
+    if span.offset != 0:
+        position = builder.build(arith.ADDI, lhs=position, rhs=tiles.value(span.offset)).result
+    index.result.replace_uses_with(position, users.__contains__)
+
+
+@functools.cache
+def _plain_loops(indexing: AffineMap) -> list[int] | None:
+    return indexing.selected_dims()
+
+
+@functools.cache
+def _is_permutation(indexing: AffineMap) -> bool:
+    return indexing.is_permutation
+
+
+@functools.cache
+def _loops_missing_from(*maps: AffineMap) -> Sequence[int]:
+    loops = range(maps[0].dim_count)
+    return [loop for loop in loops if not all(Dim(loop) in indexing.results for indexing in maps)]
+
+
+def _as_window(subscript: AffineExpr) -> _Window | None:
+    match subscript:
+        case Dim(position):
+            return _Window({position: 1}, 0)
+        case Constant(value) if value >= 0:
+            return _Window({}, value)
+        case Binary("*", lhs, Constant(factor)) if factor > 0 and (scaled := _as_window(lhs)):
+            return _Window({loop: by * factor for loop, by in scaled.factors.items()}, scaled.shift * factor)
+        case Binary("+", lhs, rhs) if (left := _as_window(lhs)) and (right := _as_window(rhs)):
+            both = {loop: left.factors.get(loop, 0) + by for loop, by in right.factors.items()}
+            return _Window(left.factors | both, left.shift + right.shift)
+    return None
