@@ -1,0 +1,290 @@
+"""Decides which users of a loop's results go into it. Nothing here changes the IR.
+
+Users are taken in block order. One that is accepted has tiles of its own results, so its users are taken next.
+"""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pyopt.analysis.backward_slice import BackwardSlices, BlockEffects
+from pyopt.analysis.boxes import Tile, same_tile
+from pyopt.analysis.coverage import walks_upwards
+from pyopt.analysis.index_expr import Expr, values_in
+from pyopt.analysis.index_values import IndexValues, asked_size
+from pyopt.analysis.size_ties import SizeTies
+from pyopt.dialects.tensor.views import Empty, ExtractSlice
+from pyopt.ir.core import Operation, Value
+from pyopt.ir.effects import is_buffer
+from pyopt.ir.types import TensorType, UnrankedTensorType
+from pyopt.transforms.fuse_consumer import refusals
+from pyopt.transforms.fuse_consumer.options import Options
+from pyopt.transforms.fuse_consumer.plan import ConsumerStep, Plan, ReshapeStep, Source
+from pyopt.transforms.fuse_consumer.tiled_loop import LoopTiles, TiledLoop, as_tiled_loop, tiling_loops
+from pyopt.transforms.remarks import Refusal
+from pyopt.transforms.tiling import as_tilable
+from pyopt.transforms.tiling.reshapes import Reshape, as_reshape, part_taken, tile_through
+from pyopt.transforms.tiling.tilable import Tilable
+
+
+class Surroundings(NamedTuple):
+    """What the loops of one block share."""
+
+    options: Options
+    values: IndexValues
+    ties: SizeTies
+    effects: BlockEffects
+    depth: int
+    """How many loops of the nest lie around the block."""
+    may_postpone: bool
+    made: set[Operation]
+    """The slices and index computations that the pass itself has written."""
+
+
+def plan_fusion(loop: TiledLoop, around: Surroundings) -> Plan:
+    return _Planner(loop, around).plan_all()
+
+
+class _Planner:
+    def __init__(self, loop: TiledLoop, around: Surroundings) -> None:
+        self.loop = loop
+        self.around = around
+        self.values = around.values
+        self.loop_tiles = LoopTiles(loop, around.values, around.ties, around.options.assume_full_tiling)
+        self.slices = BackwardSlices(loop, around.effects, around.values)
+        self.plan = Plan(loop, self.loop_tiles.outputs)
+        self.tiles: dict[Value, Tile | Refusal] = {}
+        """For each result of an accepted consumer: its final tile, or why it has none."""
+        self.reshapes: dict[Value, ReshapeStep | None] = {}
+        """The results of the reshapes that follow the loop. One goes in only with a consumer that needs it."""
+        self.queue: list[tuple[int, Operation]] = []
+        self.seen: set[Operation] = set()
+
+    def plan_all(self) -> Plan:
+        for result in self.loop.results:
+            self._enqueue_users(result)
+        while self.queue:
+            self._consider(heapq.heappop(self.queue)[1])
+        if self.plan.steps:
+            for result in self.loop.results:
+                if not result.uses and isinstance(result.type, TensorType):
+                    self.loop_tiles.tile(result, self.loop)  # With a proof, it can be dropped as well.
+        for value in self.reshapes:
+            if value.op is not None and value.op not in self.plan.steps:
+                self._refuse_other(value.op, self._idle_reshape(value))
+        return self.plan
+
+    def _enqueue_users(self, value: Value) -> None:
+        for user in value.uses:
+            if user not in self.seen:
+                self.seen.add(user)
+                if user.parent is self.loop.parent:
+                    heapq.heappush(self.queue, (user.position, user))
+                else:
+                    self._refuse_other(user, refusals.in_other_block(user, self.loop))
+
+    def _consider(self, op: Operation) -> None:
+        if (reshape := as_reshape(op)) and self._follows_loop(reshape.operands[0]):
+            self.reshapes[reshape.result] = None
+            self._enqueue_users(reshape.result)
+        elif (tilable := as_tilable(op, self.values)) is None:
+            self._refuse_other(op, refusals.not_tilable(op))
+        elif isinstance(step := self._plan_consumer(tilable), Refusal):
+            self.plan.refused[op] = step
+            self.plan.refuses_consumer = True
+        elif step is not None:
+            self._accept(step)
+
+    def _refuse_other(self, op: Operation, refusal: Refusal) -> None:
+        """For a user that is no candidate. That is worth a remark only if the loop does tile something."""
+        if self.plan.steps or self.loop_tiles.tiles_anything:
+            self.plan.refused[op] = refusal
+
+    def _is_loop_tensor(self, value: Value) -> bool:
+        return value.op is self.loop and isinstance(value.type, TensorType)
+
+    def _idle_reshape(self, value: Value) -> Refusal:
+        assert value.op is not None
+        tile = self._tile(value, value.op)
+        return tile if isinstance(tile, Refusal) else refusals.idle_reshape(value.op)
+
+    def _follows_loop(self, value: Value) -> bool:
+        return value in self.tiles or value in self.reshapes or self._is_loop_tensor(value)
+
+    # Tiles
+
+    def _tile(self, value: Value, user: Operation) -> Tile | Refusal:
+        """The tile that an iteration has of a value that follows the loop."""
+        if value.op is self.loop:
+            return self.loop_tiles.tile(value, user)
+        if value in self.tiles:
+            return self.tiles[value]
+        if (step := self.reshapes[value]) is None:
+            reshape = as_reshape(value.op)
+            assert reshape is not None
+            planned = self._plan_reshape(reshape, user)
+            if isinstance(planned, Refusal):
+                return planned
+            step = self.reshapes[value] = planned
+        return step.tile
+
+    def _plan_reshape(self, op: Reshape, user: Operation) -> ReshapeStep | Refusal:
+        source, shape = op.operands[0], self.values.shape(op.result)
+        offered = self._tile(source, user)
+        if not isinstance(offered, Refusal):
+            tile = tile_through(op, offered, self.values)
+            if isinstance(tile, Refusal):
+                return tile
+            taken = part_taken(op, offered, self.values) if isinstance(op, ExtractSlice) else ()
+            return ReshapeStep(op, source, taken, tile, shape)
+        if isinstance(op, ExtractSlice) and source.op is self.loop:
+            in_window = self.loop_tiles.tile_of_window(op, user)
+            if in_window is not None:
+                return ReshapeStep(op, source, (), in_window, shape)
+        return offered
+
+    # One consumer
+
+    def _plan_consumer(self, tilable: Tilable) -> ConsumerStep | Refusal | None:
+        """None if it is left for a deeper nest to take."""
+        op = tilable.op
+        if refusal := self._unfit(op):
+            return refusal
+        overwritten = {tilable.first_init + r.index for r in op.results if tilable.overwrites(r.index)}
+        following = [at for at, value in enumerate(op.operands) if self._follows_loop(value)]
+        if not following:
+            return refusals.needs_whole_result(self.loop)
+        fused = [at for at in following if at not in overwritten]
+        offered = self._offered_tiles(tilable, fused or following[:1])
+        if isinstance(offered, Refusal):
+            return offered
+        loops, tiles = offered
+        needed = self._check_reductions(tilable, loops) or tilable.operand_tiles(loops)
+        if isinstance(needed, Refusal):
+            return needed
+        sources = [self._source(op.operands[at], at in fused, at in overwritten) for at in range(len(op.operands))]
+        # Along its tiled dimensions a tile is just what is needed. Along the others, less may be.
+        taken = [
+            tuple([None if has else need for has, need in zip(tiles[at], tile, strict=True)]) if at in fused else tile
+            for at, tile in enumerate(needed)
+        ]
+        shapes = [self.values.shape(result) for result in op.results]
+        results = needed[tilable.first_init : tilable.first_init + len(shapes)]
+        step = ConsumerStep(tilable, loops, list(op.operands), sources, taken, results, shapes)
+        return self._make_room(step)
+
+    def _unfit(self, op: Operation) -> Refusal | None:
+        options = self.around.options
+        if op.name in options.skip:
+            return refusals.skipped(op)
+        if options.max_depth is not None and self.around.depth >= options.max_depth:
+            return refusals.too_deep(self.loop, options.max_depth)
+        for value in op.operands:
+            type_ = value.type
+            is_encoded = isinstance(type_, TensorType) and type_.encoding is not None
+            if is_encoded or is_buffer(value) or isinstance(type_, UnrankedTensorType):
+                return refusals.unsliceable(value)
+        effectful = next((nested for nested in op.walk() if nested.definition.effects(nested)), None)
+        return None if effectful is None else refusals.has_effects(effectful)
+
+    def _offered_tiles(self, tilable: Tilable, operands: Sequence[int]) -> tuple[Tile, dict[int, Tile]] | Refusal:
+        """The part of the consumer's work that an iteration has the data for, and the tile of each of `operands`."""
+        op, tiles = tilable.op, {}
+        agreed: Tile | None = None
+        for at in operands:
+            tile = self._tile(op.operands[at], op)
+            loops = tile if isinstance(tile, Refusal) else tilable.loops_for(at, tile)
+            if isinstance(loops, Refusal):
+                return refusals.at_loop(loops, self.loop)
+            if agreed is not None and not same_tile(agreed, loops):
+                return refusals.tiles_disagree(op, operands[0], at, agreed, loops, self.loop)
+            assert not isinstance(tile, Refusal)
+            agreed, tiles[at] = loops, tile
+        assert agreed is not None
+        return agreed, tiles
+
+    def _check_reductions(self, tilable: Tilable, loops: Tile) -> Refusal | None:
+        """A loop that accumulates may be cut only if the elements still reach each accumulator in the same order."""
+        accumulating = tilable.accumulating_loops()
+        cut = [loop for loop in accumulating if loops[loop] is not None]
+        if not cut:
+            return None
+        if self.loop.is_parallel:
+            return refusals.parallel_reduction(self.loop, cut[0])
+        extents = tilable.extents()
+        is_outermost = all(extents[loop] == 1 for loop in accumulating if loop < cut[0])
+        if len(cut) > 1 or not is_outermost or not walks_upwards(loops, cut[0], self.loop_tiles.counters):
+            return refusals.reordered_reduction(self.loop, cut[-1])
+        return None
+
+    def _source(self, value: Value, is_fused: bool, is_overwritten: bool) -> Source:
+        if is_fused:
+            return Source.TILE
+        if not is_overwritten:
+            return Source.OUTSIDE
+        # Nothing of this init is read. It is kept as the place where the user wants the result, if that costs nothing.
+        late = self.slices.late([value])
+        is_in_the_way = late and (not self.around.options.reorder or self.slices.obstacle(late[0]))
+        return Source.NOTHING if isinstance(value.op, Empty) or is_in_the_way else Source.OVERWRITTEN
+
+    # Making room
+
+    def _make_room(self, step: ConsumerStep) -> ConsumerStep | Refusal | None:
+        """Find what must rise above the loop, and add that to the plan if all of it can."""
+        op, slices = step.tilable.op, self.slices
+        reshapes = self._reshapes_under(step)
+        needs = [value for value, source in zip(step.operands, step.sources, strict=True) if source.is_outside]
+        needs += slices.captures(op)
+        needs += _values_in([size for shape in step.shapes for size in shape])
+        for reshape in reshapes:
+            needs += reshape.op.operands[1:]
+        guards = [guard for moved in (op, *[reshape.op for reshape in reshapes]) for guard in slices.guards(moved)]
+        for value in needs:
+            for late in slices.late([value]):
+                if obstacle := slices.obstacle(late):
+                    return refusals.operand_is_late(value, obstacle, self.loop)
+        for guard in guards:
+            if slices.obstacle(guard):
+                return refusals.guarded(guard)
+        lifted = slices.closure(slices.late(needs) + guards, self.plan.lifted)
+        if not self.around.options.reorder:
+            moved = [late for late in lifted if late not in self.around.made and not asked_size(late)]
+            if moved:
+                return refusals.needs_reordering(min(moved, key=lambda late: late.position))
+        if self.around.may_postpone and any(map(self._is_deeper_nest, lifted)):
+            self.plan.postpones = True
+            return None
+        self.plan.lifted.update(lifted)
+        self.plan.steps.update({reshape.op: reshape for reshape in reshapes})
+        for owner in (*lifted, op):
+            self.plan.sizes_asked.update(slices.sizes_asked_by(owner))
+        if guards:
+            self.plan.last_guarded = op
+        return step
+
+    def _reshapes_under(self, step: ConsumerStep) -> list[ReshapeStep]:
+        """Those between the loop and the consumer that are not in the plan yet, each after its source."""
+        found: dict[Operation, ReshapeStep] = {}
+        for value, source in zip(step.operands, step.sources, strict=True):
+            while source is Source.TILE and (reshape := self.reshapes.get(value)) and reshape.op not in self.plan.steps:
+                found[reshape.op], value = reshape, reshape.source
+        return sorted(found.values(), key=lambda reshape: reshape.op.position)
+
+    def _is_deeper_nest(self, op: Operation) -> bool:
+        if as_tiled_loop(op) is None:
+            return False
+        return len(tiling_loops(op, self.values)) > len(tiling_loops(self.loop, self.values))
+
+    def _accept(self, step: ConsumerStep) -> None:
+        op = step.tilable.op
+        self.plan.steps[op] = step
+        for result, tile in zip(op.results, step.results, strict=True):
+            is_partial = step.is_partial(result.index)
+            self.tiles[result] = refusals.partial_result(result) if is_partial else tile
+            self._enqueue_users(result)
+
+
+def _values_in(exprs: Sequence[Expr]) -> list[Value]:
+    return [value for expr in exprs if not isinstance(expr, int) for value in values_in(expr)]

@@ -1,0 +1,209 @@
+"""Carries out a plan: lifts what is in the way, and moves the consumers into the loop.
+
+The loop gains a result only for what is read after it. Between fused ops, only tiles flow.
+"""
+
+from __future__ import annotations
+
+from pyopt.analysis.boxes import Tile
+from pyopt.analysis.index_expr import Expr, values_in
+from pyopt.analysis.index_values import asked_size
+from pyopt.analysis.loop_writes import Insertion
+from pyopt.dialects.scf.views import Forall
+from pyopt.dialects.tensor import build
+from pyopt.dialects.tensor.views import Empty, ExtractSlice
+from pyopt.ir.builder import Builder
+from pyopt.ir.core import Operation, Value
+from pyopt.ir.interfaces import Structured
+from pyopt.ir.types import DYNAMIC, TensorType, Type
+from pyopt.transforms.fuse_consumer.editor import Editor
+from pyopt.transforms.fuse_consumer.narrowing import stop_writing
+from pyopt.transforms.fuse_consumer.plan import ConsumerStep, Plan, ReshapeStep, Source
+from pyopt.transforms.fuse_consumer.planning import Surroundings
+from pyopt.transforms.tiling.reshapes import reshape_tile
+
+
+def apply_plan(plan: Plan, around: Surroundings) -> list[Type]:
+    """Gives the types of the whole tensors that no longer exist."""
+    editor = Editor(around.values, around.made)
+    _make_room(plan, around, editor)
+    removed = _Rewriter(plan, editor).run()
+    editor.erase_unused()
+    return removed
+
+
+def _make_room(plan: Plan, around: Surroundings, editor: Editor) -> None:
+    loop = plan.loop
+    for op in sorted(plan.lifted, key=lambda op: op.position):
+        op.move_before(loop)
+    if plan.lifted:
+        around.effects.reordered()
+    if plan.last_guarded is not None:
+        around.ties.inherit(loop, plan.last_guarded)
+    assert loop.parent is not None
+    for dim, size in plan.sizes_asked.items():
+        owner = dim.ancestor_in(loop.parent)
+        editor.replace_size(dim, size, owner if owner in plan.lifted else loop)
+
+
+class _Rewriter:
+    def __init__(self, plan: Plan, editor: Editor) -> None:
+        self.plan = plan
+        self.loop = loop = plan.loop
+        self.editor = editor
+        self.values = editor.values
+        self.live = self._find_live()
+        """The values that are needed whole after the loop."""
+        self.above = editor.before(loop)
+        self.body = editor.before(loop.body.terminator)
+        self.inside: dict[Value, Value] = {}
+        """The tile of each value that follows the loop."""
+        self.inits = set(loop.inits)
+        self.removed: list[Type] = []
+
+    def _find_live(self) -> set[Value]:
+        """A tensor that is only asked for its sizes is not needed: those questions are answered here."""
+        steps, live = self.plan.steps, set()
+        for value in [*[result for op in reversed(steps) for result in op.results], *self.plan.outputs]:
+            sizes: dict[Operation, Expr] = {}
+            for user in value.uses:
+                if user in steps and not (isinstance(steps[user], ReshapeStep) and user.results[0] in live):
+                    continue
+                asked = asked_size(user)
+                if asked is None or value in values_in(size := self.values.size(*asked)):
+                    live.add(value)
+                    break
+                sizes[user] = size
+            else:
+                for dim, size in sizes.items():
+                    self.editor.replace_size(dim, size, dim)
+        return live
+
+    def run(self) -> list[Type]:
+        dropped = self._stop_writing_unread()
+        self._offer_slices()
+        for op, step in self.plan.steps.items():
+            self.body.builder.location = self.above.builder.location = op.location
+            if isinstance(step, ConsumerStep):
+                self._move_in(step)
+            else:
+                source = self.body.slice(self._tile_of(step.source), step.taken)
+                tile = self.inside[op.result] = reshape_tile(step.op, source, step.tile, step.shape, self.body)
+                tile.name = tile.name or op.result.name
+        for op, step in reversed(self.plan.steps.items()):
+            if isinstance(step, ReshapeStep) and op.is_unused:
+                self.editor.erase(op)
+        if dropped:
+            inits = self.loop.inits
+            self.editor.release([inits[result.index] for result in dropped])
+            self.loop.remove_carried([result.index for result in dropped])
+        return self.removed
+
+    # The loop's own results
+
+    def _stop_writing_unread(self) -> list[Value]:
+        dropped = []
+        for result, output in self.plan.outputs.items():
+            if result not in self.live and (tile := stop_writing(self.loop, result.index, output, self.editor)):
+                self.inside[result] = self.body.with_dims(*tile)
+                self.inside[result].name = result.name
+                self.editor.release([self.inside[result]])
+                self.removed.append(result.type)
+                dropped.append(result)
+        return dropped
+
+    def _tile_of(self, value: Value) -> Value:
+        if value not in self.inside:
+            writes, tile = self.plan.outputs[value]
+            last = writes.last
+            if isinstance(last, Insertion) and self.values.box(last) == writes.box:
+                self.inside[value] = self.body.with_dims(last.source, last.dropped_dims)
+            else:
+                self.inside[value] = self.body.slice(self.loop.body.terminator.operands[value.index], tile)
+            self.inside[value].name = value.name
+        return self.inside[value]
+
+    def _offer_slices(self) -> None:
+        steps = [step for step in self.plan.steps.values() if isinstance(step, ConsumerStep)]
+        wanted = {value for step in steps for value in step.operands[: step.tilable.first_init]}
+        for op in self.loop.body:
+            if isinstance(op, ExtractSlice) and op.source in wanted:
+                self.body.reuse(op)
+
+    # Consumers
+
+    def _move_in(self, step: ConsumerStep) -> None:
+        op, first_init = step.tilable.op, step.tilable.first_init
+        operands = [
+            self._read(step, at) if not 0 <= at - first_init < len(op.results) else value
+            for at, value in enumerate(step.operands)
+        ]
+        carried: list[tuple[Value, Value, Value]] = []
+        for result in op.results:
+            if result in self.live:
+                iter_arg, whole = self._carry(step, result)
+                operands[first_init + result.index] = self._carried_destination(step, result, iter_arg)
+                carried.append((result, iter_arg, whole))
+            else:
+                operands[first_init + result.index] = self._local_destination(step, result, operands)
+                self.removed.append(result.type)
+        step.tilable.become_tile(step.loops, operands, self.body)
+        self.editor.release(step.operands[first_init:])
+        for result in op.results:
+            self.inside[result] = result
+        for result, iter_arg, whole in carried:
+            result.replace_uses_with(whole, self._stays_outside)
+            self._write(result, iter_arg, step.results[result.index])
+
+    def _stays_outside(self, user: Operation) -> bool:
+        step = self.plan.steps.get(user)
+        return step is None or isinstance(step, ReshapeStep)
+
+    def _read(self, step: ConsumerStep, at: int) -> Value:
+        value = step.operands[at]
+        return self.body.slice(self._tile_of(value) if step.sources[at] is Source.TILE else value, step.taken[at])
+
+    def _carry(self, step: ConsumerStep, result: Value) -> tuple[Value, Value]:
+        """Add a carried value for `result`. Gives its iter_arg, and the whole tensor after the loop."""
+        at = step.tilable.first_init + result.index
+        init = step.operands[at]
+        # MLIR's bufferization can give one buffer to two shared outputs that have one init.
+        is_shared = init in self.inits and not step.is_partial(result.index)
+        is_own_empty = isinstance(init.op, Empty) and len(init.uses) == 1 and self.above.is_available(init)
+        if is_shared or not (step.sources[at].is_outside or is_own_empty):
+            shape, type_ = step.shapes[result.index], result.type_as(TensorType)
+            sizes = [self.above.value(size) if n == DYNAMIC else n for n, size in zip(type_.shape, shape, strict=True)]
+            init = build.empty(self.above.builder, sizes, type_.element)
+        self.inits.add(init)
+        iter_arg, whole = self.loop.add_carried(init)
+        iter_arg.name = whole.name = result.name
+        return iter_arg, whole
+
+    def _carried_destination(self, step: ConsumerStep, result: Value, iter_arg: Value) -> Value:
+        at = step.tilable.first_init + result.index
+        is_read = step.sources[at] in (Source.TILE, Source.OUTSIDE)
+        if is_read and self.loop.operands[-1] is not step.operands[at]:
+            return self._read(step, at)
+        return self.body.slice(iter_arg, step.results[result.index])
+
+    def _local_destination(self, step: ConsumerStep, result: Value, inputs: list[Value]) -> Value:
+        """For a result that only fused ops read. An elementwise op overwrites an input that nothing else needs."""
+        tilable, element = step.tilable, result.type_as(TensorType).element
+        at = tilable.first_init + result.index
+        if step.sources[at] in (Source.TILE, Source.OUTSIDE):
+            return self._read(step, at)
+        for number, tile in enumerate(inputs[: tilable.first_init]):
+            if step.sources[number] is Source.TILE and tilable.can_overwrite_input(number, result.index):
+                is_spent = all(user is tilable.op for user in (*tile.uses, *step.operands[number].uses))
+                if is_spent and isinstance(tile.op, Structured) and tile.type_as(TensorType).element is element:
+                    return tile
+        return self.body.empty(step.results[result.index], step.shapes[result.index], element)
+
+    def _write(self, part: Value, iter_arg: Value, tile: Tile) -> None:
+        loop = self.loop
+        if isinstance(loop, Forall):
+            self.body.insert_in_parallel(part, iter_arg, tile, Builder(loop.in_parallel, None, part.location))
+        elif any(tile):
+            loop.set_yielded(iter_arg.index - 1, self.body.insert(part, iter_arg, tile))
+        else:
+            loop.set_yielded(iter_arg.index - 1, build.cast(self.body.builder, part, iter_arg.type))
