@@ -92,6 +92,7 @@ GENERIC = _structured(
     },
     view=views.Generic,
     check=checks.structured,
+    needs_generic_form=lambda op: not op.operands,  # mlir-opt would read its body as a dictionary.
     argument_names=_argument_names("out"),
 )
 
@@ -192,9 +193,9 @@ def _window(rank: int) -> Mapping[str, Property]:
     def accepts(attribute: Attribute) -> bool:
         if not isinstance(attribute, DenseElementsAttr):
             return False
-        return attribute.type.shape == (rank,) and attribute.type.element is I64
+        return attribute.type.shape == (rank,) and attribute.type.element is I64 and 0 not in attribute.integers()
 
-    factors = Property(f"dense elements of type tensor<{rank}xi64> or vector<{rank}xi64>", accepts).optional()
+    factors = Property(f"a dense tensor<{rank}xi64> or vector<{rank}xi64> without a 0", accepts).optional()
     return {"strides": factors, "dilations": factors}
 
 
