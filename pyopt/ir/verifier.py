@@ -14,6 +14,7 @@ from pyopt.ir.symbols import Symbols, symbol_name, visibility
 from pyopt.ir.traits import Trait
 
 _NEEDS_A_LOOK = Trait.TERMINATOR | Trait.SYMBOL
+_MAY_END = Trait.TERMINATOR | Trait.OPAQUE
 
 
 def verify(root: Operation) -> None:
@@ -95,6 +96,9 @@ class _Verifier:
         in_scope = self.in_scope
         in_scope.update(block.arguments)
         self.visit_ops(block.first)
+        last = block.last
+        if last is not None and not last.definition.traits & _MAY_END and not _may_lack_terminator(owner, region):
+            raise DiagnosticError(last.location, f"the block ends with '{last.name}', which is not a terminator")
         in_scope.difference_update(block.arguments)
         op = block.first
         while op is not None:
@@ -184,12 +188,12 @@ def _check_ending(owner: Operation, region: Region, block: Block) -> None:
             # Where a terminator has strayed from its own parent, as `return` in a loop has, the fault is there.
             at = last.location if last.definition.parents else None
             raise Invalid(f"needs its block to end with {wanted}, not with {last.name}", at=at)
-    elif last is None or not last.definition.traits & (Trait.TERMINATOR | Trait.OPAQUE):
-        if len(region.blocks) == 1 and owner.has(Trait.NO_TERMINATOR | Trait.OPAQUE):
-            return
-        if last is None:
-            raise Invalid("has an empty block, but every block needs a terminator")
-        raise DiagnosticError(last.location, f"the block ends with '{last.name}', which is not a terminator")
+    elif last is None and not _may_lack_terminator(owner, region):
+        raise Invalid("has an empty block, but every block needs a terminator")
+
+
+def _may_lack_terminator(owner: Operation, region: Region) -> bool:
+    return len(region.blocks) == 1 and owner.has(Trait.NO_TERMINATOR | Trait.OPAQUE)
 
 
 def _check_use(user: Operation, value: Value, dominance: Dominance) -> None:
@@ -200,7 +204,7 @@ def _check_use(user: Operation, value: Value, dominance: Dominance) -> None:
     for ancestor in user.ancestors():
         if ancestor is scope:
             break
-        if ancestor.has(Trait.ISOLATED):
+        if ancestor.has(Trait.ISOLATED) and not value.is_defined_inside(ancestor):
             message = f"{subject} from outside {ancestor.name}, whose body is isolated"
             raise DiagnosticError(user.location, message, definition)
     if not dominance.is_available(value, user) and _is_reachable(user, dominance):

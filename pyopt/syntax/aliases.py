@@ -14,7 +14,7 @@ from pyopt.ir.locations import Location, LocationAttr
 from pyopt.ir.types import OpaqueType, Type
 from pyopt.syntax.draft import Name
 from pyopt.syntax.lexer import Lexer
-from pyopt.syntax.tokens import SUFFIX, pattern
+from pyopt.syntax.tokens import SUFFIX, body_end, pattern
 
 _USE = rf"[#!]{SUFFIX}(?!<)"
 _IN_BODY = rf'"(?:[^"\\]++|\\.)*+"|{_USE}|\b(?:distinct\[|dense_resource<)'
@@ -141,7 +141,18 @@ class Aliases:
                 continue
             pieces += [_plain(text[kept : found.start()]), value]
             kept = at
-        return [*pieces, _plain(text[kept:end])]
+        pieces.append(_plain(text[kept:end]))
+        if self._has_short_form(written):
+            pieces[0] = str(pieces[0]).replace("<", ".", 1)
+            pieces[-1] = str(pieces[-1]).removesuffix(">")
+        return pieces
+
+    def _has_short_form(self, written: Name) -> bool:
+        """MLIR prints `#dialect<name>` as `#dialect.name`, and `#dialect<name<...>>` as `#dialect.name<...>`."""
+        found, end = pattern(r"[#!]\w+<[A-Za-z][\w.]*([<>])").match(written.text), written.offset + len(written.text)
+        if found is None or found[1] == ">":
+            return found is not None and found.end() == len(written.text)
+        return body_end(self._lexer.source, written.offset + found.start(1), end) == end - 1
 
 
 def _plain(text: str) -> str:

@@ -161,8 +161,8 @@ class _Callbacks(dict[Any, Any]):
         if gather is list:
             return lambda symbols: action(*symbols)
         if is_plain and len(children) == 1:
-            index = children[0]
-            return lambda symbols: action(symbols[index])
+            pick = itemgetter(children[0])
+            return lambda symbols: action(pick(symbols))
         if not children:
             return lambda symbols: action()
         if is_plain:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from pyopt.ir.attributes import EMPTY, Attribute, DenseArrayAttr, DictAttr
 from pyopt.ir.core import SEGMENT_SIZES, Block, Operation, Region
 from pyopt.ir.definition import OpDef
-from pyopt.ir.diagnostics import Invalid, counted
+from pyopt.ir.diagnostics import Invalid, Note, counted
 from pyopt.ir.dialect import Registry
 from pyopt.ir.locations import Location, LocationAttr
 from pyopt.ir.signature import infer_types
@@ -58,6 +58,10 @@ class OpReader:
     def open_region(self) -> None:
         self._scope.open_region(self._lexer.consumed - 1)
         if self._entry_arguments:
+            for name, _, _ in self._entry_arguments if self._scope.awaited else ():
+                if early := self._scope.awaited.get(name.text):
+                    message = f"'{name.text}' is used outside of the region whose argument it is"
+                    raise self._scope.error(name.offset, message, Note(early.location, "it is used here"))
             self._add_arguments(self._scope.current_block(), self._entry_arguments)
             self._entry_arguments = ()
 

@@ -47,7 +47,7 @@ def parse(
     known, outlines = KnownLines(lexer, scope), Outlines(lexer)
     lexer.statements = Statements(lexer, registry, driver.rows.table.forms, known, outlines, allow_unknown_ops)
     ops = OpReader(lexer, registry, scope, known, outlines, lexer.statements)
-    aliases, resources = Aliases(lexer, registry, allow_unknown_ops), Resources(lexer)
+    aliases, resources = Aliases(lexer, registry, allow_unknown_ops), Resources(lexer, registry)
     driver.readers += [ops, known, aliases, resources, TypeReader(), AttributeReader(lexer), ElementsReader()]
 
     scope.open_region(start)

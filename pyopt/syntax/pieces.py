@@ -227,6 +227,8 @@ class PropertyValue(Directive):
                 return TypeAttr(parsed)
             case "presence":
                 return UNIT
+            case "angled" if isinstance(parsed, StringAttr):
+                raise Invalid(f"takes no string here; in MLIR 22 it is written <{parsed.value}>")
             case "keyword" | "angled":
                 return parsed if isinstance(parsed, Attribute) else self._case(draft, parsed)
         assert isinstance(parsed, Attribute)

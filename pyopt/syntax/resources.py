@@ -8,6 +8,7 @@ from typing import Any
 
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.diagnostics import DiagnosticError, Invalid
+from pyopt.ir.dialect import Registry
 from pyopt.ir.elements import DenseResourceAttr, Resource
 from pyopt.ir.interning import name_or_quoted, quoted
 from pyopt.ir.locations import Location
@@ -21,7 +22,8 @@ Entries = list[tuple[Name | str, Any]]
 
 
 class Resources:
-    def __init__(self, lexer: Lexer) -> None:
+    def __init__(self, lexer: Lexer, registry: Registry) -> None:
+        self._registry = registry
         self._lexer = lexer
         self._named: dict[str, Resource] = {}
         self._others: dict[str, list[str]] = {"dialect_resources": [], "external_resources": []}
@@ -52,6 +54,8 @@ class Resources:
                     raise Invalid(f"expected dialect_resources or external_resources, but found '{section}'")
                 for key, entries in _group(groups):
                     if (section, _text(key)) != ("dialect_resources", "builtin"):
+                        if section == "dialect_resources" and _text(key) in self._registry.modules:
+                            raise Invalid(f"the {_text(key)} dialect has no resources")
                         self._others[section].append(_spell_group(key, _group(entries)))
                         continue
                     for key, blob in _group(entries):

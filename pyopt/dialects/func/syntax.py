@@ -23,7 +23,7 @@ class FunctionHeader(Directive):
         visibility, name, parameters, results = parsed
         named = [Argument(value, type_, location) for value, type_, _, location in parameters if value]
         if named and len(named) != len(parameters):
-            raise Invalid("must name all of its arguments or none of them")
+            raise Invalid("must name all of its arguments or none of them", at=draft.locate(named[-1].name))
         draft.entry_arguments = named
         draft.attributes["sym_name"] = StringAttr(name)
         inputs = [parameter[1] for parameter in parameters]

@@ -1,0 +1,34 @@
+"""Each op that pyopt defines stands in a sample, survives custom > generic > custom, and prints as in mlir-opt."""
+
+import shutil
+import subprocess
+
+import pytest
+
+from pyopt.dialects import STANDARD
+from tests.support.samples import LIT, chunks, read, reprint
+
+SAMPLES = sorted(LIT.glob("dialects/*/ops.mlir")) + [LIT / "syntax" / "attributes.mlir"]
+each_sample = pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.parent.name)
+
+
+def test_the_samples_hold_every_op():
+    seen = {op.name for path in SAMPLES for chunk in chunks(path) for op in read(chunk).root.walk()}
+    assert {definition.name for definition in STANDARD.all_ops()} - seen == set()
+
+
+@each_sample
+def test_both_forms_give_the_same_ir(path):
+    for chunk in chunks(path):
+        custom = reprint(chunk)
+        assert reprint(reprint(custom, generic=True)) == reprint(custom)
+        assert reprint(reprint(chunk, generic=True)) == custom
+
+
+@pytest.mark.skipif(not shutil.which("mlir-opt-22"), reason="needs mlir-opt-22")
+@pytest.mark.parametrize("generic", [False, True], ids=["custom", "generic"])
+@each_sample
+def test_the_bytes_are_those_of_mlir_opt(path, generic):
+    flags = ["--split-input-file", "--allow-unregistered-dialect", *["--mlir-print-op-generic"] * generic]
+    theirs = subprocess.run(["mlir-opt-22", *flags, path], capture_output=True, encoding="utf-8", check=True).stdout
+    assert "// -----\n".join(f"{reprint(chunk, generic=generic)}\n" for chunk in chunks(path)) == theirs
