@@ -80,6 +80,9 @@ class Statements:
     def _custom_start(self, offset: int, results: Results) -> tuple[str, object, int]:
         word = _WORD.match(self._lexer.text, offset, self._lexer.end)
         assert word is not None
+        if word[0] == "constant" and self._lexer.next_character(word.end())[0] not in "@{":
+            # In a function this would pass for func.constant, but it is arith.constant's old spelling.
+            raise self._error(offset, unknown_op(word[0], self._registry, is_generic=False))
         definition = self._custom(word[0], offset)
         start = OpStart(definition, offset, results, self._lexer.value_count, word[0] == definition.name)
         terminal, has_region = self._forms[definition.name], bool(format_of(definition).tail.pieces)

@@ -34,8 +34,8 @@ func.func @f() {
 // -----
 
 func.func @f(%x: i32) {
-  // expected-error @below {{the arith dialect has no op 'arith.adi'; did you mean 'arith.addi'?}}
-  %y = arith.adi %x, %x : i32
+  // expected-error @below {{the arith dialect has no op 'arith.addii'; did you mean 'arith.addi'?}}
+  %y = arith.addii %x, %x : i32
 }
 
 // -----
