@@ -12,7 +12,7 @@ import stat
 import sys
 import zlib
 
-import lark
+from lark.parsers import lalr_analysis
 
 from pyopt.ir.dialect import Registry
 from pyopt.syntax.grammar import PACKAGE_FOLDER, DerivedRules, grammar_folder
@@ -24,7 +24,7 @@ def load_table(registry: Registry) -> Table:
     # One file for each installation and set of plugins. It is replaced when their sources change.
     owner = repr((PACKAGE_FOLDER, sys.version, sorted(registry.modules), added.text, added.terminals))
     path = os.path.join(cache_folder(), f"grammar-{zlib.crc32(owner.encode()):08x}")
-    version = repr((owner, lark.__version__, _source_stamps()))
+    version = repr((owner, os.stat(lalr_analysis.__file__).st_mtime_ns, _source_stamps()))
     table = _read(path, version)
     if table is None:
         table = build_table(registry)
