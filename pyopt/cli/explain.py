@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Sequence
 
+from pyopt.cli.rendering import shortened
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import Diagnostic
 from pyopt.ir.locations import Location
@@ -42,9 +43,9 @@ def as_json_line(step: Step, remark: Remark) -> str:
         "code": remark.code,
         "op": remark.op_name,
         **_place(remark.location),
-        "message": remark.message,
-        "remedy": remark.remedy,
-        "notes": [{**_place(note.location), "message": note.message} for note in remark.notes],
+        "message": shortened(remark.message),
+        "remedy": remark.remedy and shortened(remark.remedy),
+        "notes": [{**_place(note.location), "message": shortened(note.message)} for note in remark.notes],
     }
     return json.dumps(fields) + "\n"
 

@@ -7,6 +7,7 @@ end of the pipeline, and attributes are spelled in place of their numbered alias
 from __future__ import annotations
 
 import difflib
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
@@ -79,7 +80,8 @@ def _members(op: Operation) -> Iterator[tuple[Operation, Operation]]:
 
 
 def _stem(printed_name: str) -> str:
-    return "%new" if printed_name[1].isdigit() else printed_name
+    """A name for a value that a pass made: the printer's hint, such as `%cst`, without its number."""
+    return "%new" if printed_name[1].isdigit() else re.sub(r"_[0-9]+$", "", printed_name)
 
 
 def _fresh_name(wanted: str, taken: Counter[str]) -> str:
