@@ -26,7 +26,7 @@ from pyopt.dialects.linalg.bodies import ImpliedBody
 from pyopt.dialects.linalg.formulas import Formula
 from pyopt.ir import constraints
 from pyopt.ir.attributes import ArrayAttr, Attribute, DenseArrayAttr, DictAttr, EnumAttr
-from pyopt.ir.constraints import ANY, ANY_MEMREF, ANY_TENSOR, FOREIGN, INDICES, MEMREF, TENSOR, either, many, maybe
+from pyopt.ir.constraints import ANY, ANY_MEMREF, ANY_TENSOR, INDICES, MEMREF, TENSOR, either, many, maybe
 from pyopt.ir.definition import ONE_BLOCK, Check, Derived, OpDef
 from pyopt.ir.diagnostics import Invalid
 from pyopt.ir.dialect import Dialect
@@ -41,7 +41,7 @@ DIALECT.enums.update({enum.mnemonic: enum for enum in attributes.ENUMS})
 DIALECT.directives.update(syntax.DIRECTIVES | payloads.DIRECTIVES)
 
 _RANKED = either(TENSOR, MEMREF)
-_CONTAINER = either(ANY_TENSOR, ANY_MEMREF, FOREIGN)
+_CONTAINER = either(ANY_TENSOR, ANY_MEMREF)
 _MAPS = array_of(MAP)
 _CAST = {"cast": enum_of(attributes.CAST).optional()}
 

@@ -24,11 +24,9 @@ from pyopt.ir.effects import is_buffer
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import (
     DYNAMIC,
-    OpaqueType,
     TensorType,
     UnrankedMemRefType,
     UnrankedTensorType,
-    VectorType,
     spell_list,
 )
 
@@ -49,7 +47,7 @@ def structured(op: LinalgOp) -> None:
             raise Invalid(f"takes no symbols in its indexing maps, but map {number} is {indexing}")
         if indexing.dim_count != loop_count:
             raise Invalid(f"has {counted(loop_count, 'loop')}, but its indexing map {number} is {indexing}")
-        if len(indexing.results) != len(loop_shape(operand.type)) and not isinstance(operand.type, OpaqueType):
+        if len(indexing.results) != len(loop_shape(operand.type)):
             raise Invalid(
                 f"gives operand {number} {counted(len(indexing.results), 'subscript')}, but its type is {operand.type}"
             )
@@ -67,7 +65,7 @@ def _check_operand_kinds(op: LinalgOp) -> None:
     has_tensors, has_buffers = any(isinstance(type_, TensorType) for type_ in types), any(map(is_buffer, op.operands))
     if has_tensors and has_buffers:
         raise Invalid("cannot mix tensors and memrefs among its operands")
-    if types and not (has_tensors or has_buffers or any(isinstance(type_, OpaqueType) for type_ in types)):
+    if types and not (has_tensors or has_buffers):
         raise Invalid("needs a tensor or a memref among its operands")
 
 
@@ -75,8 +73,7 @@ def _loop_sizes(op: LinalgOp, loop_count: int) -> list[int]:
     """Each loop takes its size from the first dimension that it subscripts alone."""
     sizes: dict[int, int] = {}
     for operand, indexing in zip(op.operands, op.indexing_maps, strict=True):
-        shape = loop_shape(operand.type) or [DYNAMIC] * len(indexing.results)
-        for expr, size in zip(indexing.results, shape, strict=True):
+        for expr, size in zip(indexing.results, loop_shape(operand.type), strict=True):
             if isinstance(expr, Dim):
                 sizes.setdefault(expr.position, size)
     for loop in range(loop_count):
@@ -89,7 +86,7 @@ def _check_bounds(op: LinalgOp, number: int, loop_sizes: list[int]) -> None:
     """Like mlir-opt, this looks only at the first and the last point of the nest."""
     indexing, shape = op.indexing_maps[number], loop_shape(op.operands[number].type)
     corners = [0] * len(loop_sizes), [size - 1 for size in loop_sizes]
-    for dim, (expr, size) in enumerate(zip(indexing.results, shape, strict=False)):
+    for dim, (expr, size) in enumerate(zip(indexing.results, shape, strict=True)):
         if size in (DYNAMIC, 0):
             continue
         where = f"dimension {dim} of operand {number}"
@@ -110,7 +107,7 @@ def body(op: LinalgOp) -> None:
     block = op.regions[0].blocks[0]
     given = [argument.type for argument in block.arguments]
     wanted = [element_type(operand.type) for operand in op.operands]
-    if given != wanted and not _differ_in_foreign_types(given, op.operands):
+    if given != wanted:
         raise Invalid(
             f"needs its body to take one element of each operand, ({spell_list(wanted, str)}), "
             f"but it takes ({spell_list(given, str)})"
@@ -122,14 +119,6 @@ def body(op: LinalgOp) -> None:
         )
 
 
-def _differ_in_foreign_types(elements: Sequence[object], operands: Sequence[Value]) -> bool:
-    """Whether each element that does not match belongs to a type of another dialect, which may be a container."""
-    return len(elements) == len(operands) and all(
-        element is element_type(operand.type) or isinstance(operand.type, OpaqueType)
-        for element, operand in zip(elements, operands, strict=True)
-    )
-
-
 def memoized_maps(op: FixedNest) -> None:
     """mlir-opt trusts this attribute over the op's strides, so one that disagrees leaves the op's meaning open."""
     cached = op.attributes.get(MEMOIZED_MAPS)
@@ -139,7 +128,7 @@ def memoized_maps(op: FixedNest) -> None:
 
 def fill(op: LinalgOp) -> None:
     value = op.operands[0].type
-    if element_type(value) is not value and not isinstance(value, VectorType):
+    if element_type(value) is not value:
         raise Invalid(f"fills with one element, not with {value}")
 
 
@@ -194,9 +183,8 @@ def yield_(op: Operation) -> None:
     owner = _structured_owner(op)
     if owner is None:
         return
-    inits = owner.inits
-    given, wanted = [operand.type for operand in op.operands], [element_type(init.type) for init in inits]
-    if given != wanted and not _differ_in_foreign_types(given, inits):
+    given, wanted = [operand.type for operand in op.operands], [element_type(init.type) for init in owner.inits]
+    if given != wanted:
         raise Invalid(
             f"gives ({spell_list(given, str)}), but the inits of {owner.name} hold ({spell_list(wanted, str)})",
             Note(owner.location, "the inits are given here"),

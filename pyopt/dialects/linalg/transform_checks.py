@@ -11,13 +11,11 @@ from pyopt.ir.attributes import DenseArrayAttr, IntegerAttr
 from pyopt.ir.core import Value
 from pyopt.ir.diagnostics import Invalid, counted
 from pyopt.ir.interfaces import constant_integer
-from pyopt.ir.types import DYNAMIC, OpaqueType, ShapedType, TensorType, element_of, shapes_may_match
+from pyopt.ir.types import DYNAMIC, ShapedType, TensorType, element_of, shapes_may_match
 
 
 def softmax(op: Softmax) -> None:
     source, dest = op.source.type, op.dest.type
-    if isinstance(source, OpaqueType) or isinstance(dest, OpaqueType):
-        return
     _require_one_element_type(op)
     if not isinstance(source, ShapedType):
         raise Invalid(f"needs the rank of its input, but it is {source}")
