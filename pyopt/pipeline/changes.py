@@ -6,7 +6,6 @@ end of the pipeline, and attributes are spelled in place of their numbered alias
 
 from __future__ import annotations
 
-import difflib
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -16,6 +15,7 @@ from pyopt.ir.core import Operation, Value
 from pyopt.ir.interning import name_or_quoted
 from pyopt.ir.symbols import symbol_name
 from pyopt.ir.traits import Trait
+from pyopt.pipeline.line_diff import unified_diff
 from pyopt.pipeline.manager import Instrument
 from pyopt.pipeline.passes import Step
 from pyopt.syntax.naming import Names
@@ -41,8 +41,7 @@ class Changes(Instrument):
         for part in before | after:
             old, new, title = before.get(part, []), after.get(part, []), _title(part)
             if old != new:
-                titles = f"{title} before {step.name}", f"{title} after {step.name}"
-                lines += difflib.unified_diff(old, new, *titles, lineterm="")
+                lines += unified_diff(old, new, f"{title} before {step.name}", f"{title} after {step.name}")
         self._show(step, lines)
 
     def _print_parts(self) -> dict[Operation, list[str]]:
