@@ -136,24 +136,26 @@ class Elementwise(ParallelNest):
         return () if given is None else listed_maps(given)
 
 
-class Map(ParallelNest):
+class _Unsegmented(ParallelNest):
+    """Has no segment sizes: its last operand is its init."""
+
     __slots__ = ()
 
     @property
     def input_count(self) -> int:
         return len(self.operands) - 1
 
+
+class Map(_Unsegmented):
+    __slots__ = ()
+
     @property
     def indexing_maps(self) -> Sequence[AffineMap]:
         return (_without(self.rank, ()),) * len(self.operands)
 
 
-class Transpose(ParallelNest):
+class Transpose(_Unsegmented):
     __slots__ = ()
-
-    @property
-    def input_count(self) -> int:
-        return 1
 
     @property
     def permutation(self) -> tuple[int, ...]:
@@ -165,12 +167,8 @@ class Transpose(ParallelNest):
         return _transposing_maps(self.permutation)
 
 
-class Broadcast(ParallelNest):
+class Broadcast(_Unsegmented):
     __slots__ = ()
-
-    @property
-    def input_count(self) -> int:
-        return 1
 
     @property
     def dimensions(self) -> tuple[int, ...]:
