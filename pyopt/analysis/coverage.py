@@ -109,10 +109,9 @@ def _side_by_side(span: Range, counter: Counter) -> Range | None:
         return Range(start, counter.trips * full, stride)
     clamped = alternatives(span.size, MAX)
     size = next(option for option in clamped if option != 0) if len(clamped) == 2 and 0 in clamped else span.size
-    limits = alternatives(size, MIN)
-    fixed = [limit for limit in limits if counter not in atoms_in(limit)]
-    ends = [limit + full * of_atom(counter) for limit in limits if limit not in fixed]
-    if not fixed or not same(minimum(*fixed), full) or any(counter in atoms_in(end) for end in ends):
+    limits = [limit for limit in alternatives(size, MIN) if counter in atoms_in(limit)]
+    ends = [limit + full * of_atom(counter) for limit in limits]
+    if not same(size, minimum(full, *limits)) or any(counter in atoms_in(end) for end in ends):
         return None
     return Range(start, minimum(*ends, *[trips * full for trips in alternatives(counter.trips, MIN)]), stride)
 

@@ -70,14 +70,21 @@ class IndexValues:
         expr = self._exprs.get(index)
         if expr is None:
             expr = constant_integer(index)
-            if expr is None and self._depth < _MAX_DEPTH:
-                self._depth += 1
-                expr = self._look_through(index)
-                self._depth -= 1
-            if expr is None or not _is_usable(expr, index):
-                expr = self._exprs.get(index) or of_atom(Unknown(self._next_order(), index))
+            if expr is None:
+                asked = None if index.op is None else asked_size(index.op)
+                expr = self._computed(index) if asked is None else self.size(*asked)
             self.remember(index, expr)
         return expr
+
+    def _computed(self, value: Value) -> Expr:
+        expr = None
+        if self._depth < _MAX_DEPTH:
+            self._depth += 1
+            expr = self._look_through(value)
+            self._depth -= 1
+        if expr is not None and _is_usable(expr, value):
+            return expr
+        return self._exprs[value] if value in self._exprs else of_atom(Unknown(self._next_order(), value))
 
     def remember(self, value: Value, expr: Expr) -> None:
         self._exprs[value] = expr
@@ -134,8 +141,6 @@ class IndexValues:
             if not known or len(known) < len(results):
                 return None
             return maximum(*known) if op.definition is affine.MAX else minimum(*known) if known[1:] else known[0]
-        if asked := asked_size(op):
-            return self.size(*asked)
         if rule := _BINARY_RULES.get(op.name):
             return rule(self.of(op.operands[0]), self.of(op.operands[1]))
         if op.name in _SIGNED_CASTS:

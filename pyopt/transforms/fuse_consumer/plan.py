@@ -36,13 +36,16 @@ class ConsumerStep(NamedTuple):
     tilable: Tilable
     loops: Tile
     """The part of its work that one iteration does."""
-    operands: list[Value]
     sources: list[Source]
     taken: list[Tile]
     """For each operand, the part that it needs: of the tile if its source is TILE, and else of the whole."""
     results: list[Tile]
     shapes: list[Sequence[Expr]]
     """Of the whole results."""
+
+    @property
+    def operands(self) -> list[Value]:
+        return self.tilable.op.operands
 
     def is_partial(self, result: int) -> bool:
         """Whether later iterations go on accumulating into the same tile of that result."""

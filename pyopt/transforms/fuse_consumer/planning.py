@@ -13,7 +13,7 @@ from pyopt.analysis.backward_slice import BackwardSlices, BlockEffects
 from pyopt.analysis.boxes import Tile, same_tile
 from pyopt.analysis.coverage import walks_upwards
 from pyopt.analysis.index_expr import Expr, values_in
-from pyopt.analysis.index_values import IndexValues, asked_size
+from pyopt.analysis.index_values import IndexValues
 from pyopt.analysis.size_ties import SizeTies
 from pyopt.dialects.tensor.views import Empty, ExtractSlice
 from pyopt.ir.core import Operation, Value
@@ -172,7 +172,7 @@ class _Planner:
         ]
         shapes = [self.values.shape(result) for result in op.results]
         results = needed[tilable.first_init : tilable.first_init + len(shapes)]
-        step = ConsumerStep(tilable, loops, list(op.operands), sources, taken, results, shapes)
+        step = ConsumerStep(tilable, loops, sources, taken, results, shapes)
         return self._make_room(step)
 
     def _unfit(self, op: Operation) -> Refusal | None:
@@ -250,7 +250,7 @@ class _Planner:
                 return refusals.guarded(guard)
         lifted = slices.closure(slices.late(needs) + guards, self.plan.lifted)
         if not self.around.options.reorder:
-            moved = [late for late in lifted if late not in self.around.made and not asked_size(late)]
+            moved = [late for late in lifted if late not in self.around.made and late not in slices.sizes_asked_by(late)]
             if moved:
                 return refusals.needs_reordering(min(moved, key=lambda late: late.position))
         if self.around.may_postpone and any(map(self._is_deeper_nest, lifted)):

@@ -55,15 +55,15 @@ class Report:
 
     def publish(self) -> None:
         refused = {op: reasons for op, reasons in self._refused.items() if op.parent is not None}
-        for op, loops in self._entered.items():
-            self._remarks.applied("fused", op, partial(_entry, op, loops))
-            if self._remarks.enabled and op not in refused and (producer := self._stopped_producer(op, refused)):
-                refused[op] = {producer: refusals.follows_refused(producer)}
+        if self._remarks.enabled:
+            for op in self._entered:
+                if op not in refused and (producer := self._stopped_producer(op, refused)):
+                    refused[op] = {producer: refusals.follows_refused(producer)}
+        for op in sorted(self._entered | refused, key=lambda op: op.location.offset):
+            if op in self._entered:
+                self._remarks.applied("fused", op, partial(_entry, op, self._entered[op]))
             for refusal in refused.get(op, {}).values():
-                self._remarks.missed("fused", op, _no_deeper(refusal))
-        for op, reasons in refused.items():
-            for refusal in () if op in self._entered else reasons.values():
-                self._remarks.missed("fused", op, refusal)
+                self._remarks.missed("fused", op, _no_deeper(refusal) if op in self._entered else refusal)
 
     def _stopped_producer(self, op: Operation, refused: dict[Operation, dict[Operation, Refusal]]) -> Operation | None:
         for value in op.operands:

@@ -65,6 +65,10 @@ class _Rewriter:
         """A tensor that is only asked for its sizes is not needed: those questions are answered here."""
         steps, live = self.plan.steps, set()
         for value in [*[result for op in reversed(steps) for result in op.results], *self.plan.outputs]:
+            step = steps.get(value.op) if value.op else None
+            if isinstance(step, ConsumerStep) and step.is_partial(value.index):
+                live.add(value)  # The next iteration reads it, even if nobody else does.
+                continue
             sizes: dict[Operation, Expr] = {}
             for user in value.uses:
                 if user in steps and not (isinstance(steps[user], ReshapeStep) and user.results[0] in live):
@@ -147,8 +151,8 @@ class _Rewriter:
             else:
                 operands[first_init + result.index] = self._local_destination(step, result, operands)
                 self.removed.append(result.type)
-        step.tilable.become_tile(step.loops, operands, self.body)
         self.editor.release(step.operands[first_init:])
+        step.tilable.become_tile(step.loops, operands, self.body)
         for result in op.results:
             self.inside[result] = result
         for result, iter_arg, whole in carried:
