@@ -191,8 +191,9 @@ def bounds(expr: Expr) -> tuple[float, float]:
 
 def is_nonnegative(expr: Expr) -> bool:
     """True only if that is proved."""
-    if bounds(expr)[0] >= 0:
-        return True
+    low, high = bounds(expr)
+    if low >= 0 or high < 0:
+        return low >= 0
     for atom in atoms_in(expr):
         # An induction variable lies between its loop's bounds, which is what keeps `N - iv` from being negative.
         if isinstance(atom, Counter) and (parts := linear_in(expr, atom)):

@@ -11,10 +11,13 @@ from typing import Final
 
 from pyopt.analysis.boxes import Box, Range
 from pyopt.analysis.index_expr import (
+    MAX,
+    MIN,
     Counter,
     Expr,
     Sum,
     Unknown,
+    alternatives,
     atoms_in,
     bounds,
     ceildiv,
@@ -251,6 +254,31 @@ class IndexValues:
             first, *others = [self.size(option, dim) for option in op.alternatives(value)]
             return first if others and all(other == first for other in others) else None
         return None
+
+
+class LocalValues(IndexValues):
+    """Reads one loop, and takes each minimum or maximum from outside it as an unknown.
+
+    The tile of an outer loop is just a size to an inner one. Looking into it can blur the inner loop's own pattern.
+    """
+
+    def __init__(self, loop: Operation, values: IndexValues) -> None:
+        super().__init__()
+        self._loop = loop
+        self._values = values
+        self._unknowns: dict[Expr, Expr] = {}
+
+    def _computed(self, value: Value) -> Expr:
+        expr = self._values.of(value)
+        is_extreme = len(alternatives(expr, MIN)) > 1 or len(alternatives(expr, MAX)) > 1
+        if not is_extreme or value.is_defined_inside(self._loop):
+            return super()._computed(value)
+        if expr not in self._unknowns:
+            unknown = Unknown(self._next_order(), value)
+            if is_nonnegative(expr):
+                unknown.low = 0
+            self._unknowns[expr] = of_atom(unknown)
+        return self._unknowns[expr]
 
 
 def asked_size(op: Operation) -> tuple[Value, int] | None:

@@ -250,7 +250,9 @@ class _Planner:
                 return refusals.guarded(guard)
         lifted = slices.closure(slices.late(needs) + guards, self.plan.lifted)
         if not self.around.options.reorder:
-            moved = [late for late in lifted if late not in self.around.made and late not in slices.sizes_asked_by(late)]
+            moved = [
+                late for late in lifted if late not in self.around.made and late not in slices.sizes_asked_by(late)
+            ]
             if moved:
                 return refusals.needs_reordering(min(moved, key=lambda late: late.position))
         if self.around.may_postpone and any(map(self._is_deeper_nest, lifted)):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
@@ -9,7 +10,7 @@ from pyopt.analysis.boxes import Box, Tile, box_within
 from pyopt.analysis.coverage import moving_part, partition_flaw
 from pyopt.analysis.enumeration import Defect, Flaw
 from pyopt.analysis.index_expr import Counter, Expr, atoms_in
-from pyopt.analysis.index_values import IndexValues
+from pyopt.analysis.index_values import IndexValues, LocalValues
 from pyopt.analysis.loop_writes import Broken, Insertion, Writes, writes_of
 from pyopt.analysis.size_ties import SizeTies
 from pyopt.dialects.scf.views import For, Forall
@@ -41,6 +42,18 @@ class Output(NamedTuple):
     tile: Tile
 
 
+class _Tiling(NamedTuple):
+    """Boxes that may partition a tensor."""
+
+    box: Box
+    extents: Sequence[Expr]
+    counters: Sequence[Counter]
+
+    @property
+    def tile(self) -> Tile:
+        return moving_part(self.box, self.counters)
+
+
 class LoopTiles:
     """Proves things of one loop's results, each when it is first asked."""
 
@@ -49,11 +62,12 @@ class LoopTiles:
         self._values = values
         self._ties = ties
         self._assume_coverage = assume_coverage
-        self._counters = values.counters(loop)
-        self._writes: dict[Value, Writes | Broken] = {}
-        self._refusals: dict[Value, Refusal] = {}
-        self.counters = self._counters or []
+        self._verdicts: dict[Value, Tile | Refusal] = {}
         self.outputs: dict[Value, Output] = {}
+
+    @property
+    def counters(self) -> Sequence[Counter]:
+        return self._values.counters(self._loop) or ()
 
     @cached_property
     def tiles_anything(self) -> bool:
@@ -62,20 +76,22 @@ class LoopTiles:
 
     def tile(self, result: Value, user: Operation) -> Tile | Refusal:
         """The tile of `result`, if the tiles partition it whenever `user` runs."""
-        if (output := self.outputs.get(result)) and result not in self._refusals:
-            return output.tile
-        if (refusal := self._refusals.get(result)) and refusal.code not in refusals.UNPROVED:
-            return refusal
-        writes = self._writes_to(result)
+        verdict = self._verdicts.get(result)
+        if verdict is None or (isinstance(verdict, Refusal) and verdict.code in refusals.UNPROVED):
+            verdict = self._verdicts[result] = self._prove(result, user)
+        return verdict
+
+    def _prove(self, result: Value, user: Operation) -> Tile | Refusal:
+        loop = self._loop
+        if self._values.counters(loop) is None:
+            return refusals.unreadable_bounds(loop)
+        writes = writes_of(loop, result.index, self._values)
         if isinstance(writes, Broken):
-            return refusals.not_threaded(self._loop, result, writes)
-        if self._counters is None:
-            return refusals.unreadable_bounds(self._loop)
-        if flaw := self._flaw(writes.box, list(self._values.shape(result)), user):
-            self._refusals[result] = refusals.no_partition(self._loop, result, writes, flaw)
-            return self._refusals[result]
-        self._refusals.pop(result, None)
-        self.outputs[result] = Output(writes, moving_part(writes.box, self.counters))
+            return refusals.not_threaded(loop, result, writes)
+        tiling = _Tiling(writes.box, self._values.shape(result), self.counters)
+        if flaw := self._flaw(tiling, result, user):
+            return refusals.no_partition(loop, result, writes, flaw)
+        self.outputs[result] = Output(writes, tiling.tile)
         return self.outputs[result].tile
 
     def tile_of_window(self, window: ExtractSlice, user: Operation) -> Tile | None:
@@ -83,29 +99,41 @@ class LoopTiles:
 
         That is what an inner loop of a perfect nest does: it carries the whole tensor, and fills one outer tile of it.
         """
-        writes, spans = self._writes_to(window.source), self._values.box(window)
-        if isinstance(writes, Broken) or self._counters is None:
+        found = self._tiling_of(window.result, self._values)
+        if found is None or self._flaw(found[1], window.result, user):
             return None
-        box = box_within(writes.box, spans)
-        if box is None or self._flaw(box, [span.size for span in spans], user):
-            return None
-        tile, dropped = moving_part(box, self.counters), window.dropped_dims
+        writes, tile, dropped = found[0], found[1].tile, window.dropped_dims
         if any(tile[dim] for dim in dropped):
             return None
         self.outputs.setdefault(window.source, Output(writes, writes.box))
         return tuple(span for dim, span in enumerate(tile) if dim not in dropped)
 
-    def _writes_to(self, result: Value) -> Writes | Broken:
-        if result not in self._writes:
-            self._writes[result] = writes_of(self._loop, result.index, self._values)
-        return self._writes[result]
+    def _tiling_of(self, target: Value, values: IndexValues) -> tuple[Writes, _Tiling] | None:
+        """`target` is a result of the loop, or a slice of one."""
+        window = target.op if isinstance(target.op, ExtractSlice) else None
+        counters = values.counters(self._loop)
+        writes = writes_of(self._loop, (window.source if window else target).index, values)
+        if counters is None or isinstance(writes, Broken):
+            return None
+        if window is None:
+            return writes, _Tiling(writes.box, values.shape(target), counters)
+        spans = values.box(window)
+        box = box_within(writes.box, spans)
+        return None if box is None else (writes, _Tiling(box, [span.size for span in spans], counters))
 
-    def _flaw(self, box: Box, extents: list[Expr], user: Operation) -> Flaw | None:
-        flaw = partition_flaw(box, extents, self.counters)
+    def _flaw(self, tiling: _Tiling, target: Value, user: Operation) -> Flaw | None:
+        flaw = partition_flaw(*tiling)
         if flaw is None or flaw.defect not in (Defect.MAYBE_UNCOVERED, Defect.IRREGULAR):
             return flaw
-        tied = partition_flaw(box, extents, self.counters, lambda expr: self._ties.simplify(expr, user))
+        tied = partition_flaw(*tiling, lambda expr: self._ties.simplify(expr, user))
         if tied is None or (self._assume_coverage and tied.defect is Defect.MAYBE_UNCOVERED):
             return None
-        # The first speaks of the values that the user wrote.
-        return flaw if flaw.defect is tied.defect else tied
+        if self._holds_locally(tiling, target):
+            return None
+        return flaw if flaw.defect is tied.defect else tied  # The first speaks of the values that the user wrote.
+
+    def _holds_locally(self, tiling: _Tiling, target: Value) -> bool:
+        found = self._tiling_of(target, LocalValues(self._loop, self._values))
+        if found is None or partition_flaw(*found[1]):
+            return False
+        return all((a is None) == (b is None) for a, b in zip(tiling.tile, found[1].tile, strict=True))

@@ -8,7 +8,11 @@ from pyopt.analysis.boxes import Range, Tile
 from pyopt.analysis.index_expr import Expr, ceildiv, divide_exactly, spell
 from pyopt.analysis.index_values import IndexValues
 from pyopt.dialects.linalg.views import Pack, Relayout
+from pyopt.dialects.tensor import build
+from pyopt.ir.core import Value
+from pyopt.ir.types import TensorType
 from pyopt.transforms.remarks import Refusal
+from pyopt.transforms.tiling.emit import TileBuilder
 from pyopt.transforms.tiling.tilable import Tilable, operand_name
 
 
@@ -61,3 +65,11 @@ class RelayoutTiling(Tilable):
         packed = (*[loops[dim] for dim in self._order], *[None] * len(self._blocks))
         shaped = [packed, tuple(plain)] if self._plain else [tuple(plain), packed]
         return shaped + [()] * (len(self.op.operands) - 2)
+
+    def become_tile(self, loops: Tile, operands: Sequence[Value], tiles: TileBuilder) -> None:
+        # The verifier wants the sizes of a block in the packed type, just as static as the op gives them.
+        at, rank, retyped = 1 - self._plain, len(self._order), list(operands)
+        type_ = operands[at].type_as(TensorType)
+        shape = type_.shape[:rank] + self.op.packed.type_as(TensorType).shape[rank:]
+        retyped[at] = build.cast(tiles.builder, operands[at], type_.with_shape(shape))
+        super().become_tile(loops, retyped, tiles)

@@ -115,7 +115,11 @@ def softmax(program, pool, tensor):
         return []
     init, type_ = program.empty(tensor, range(tensor.rank)), tensor.type
     operands = f"ins({tensor.name} : {type_}) outs({init.name} : {type_}) -> {type_}"
-    return [init._replace(name=program.emit(f"linalg.softmax dimension({program.random.randrange(tensor.rank)}) {operands}"))]
+    return [
+        init._replace(
+            name=program.emit(f"linalg.softmax dimension({program.random.randrange(tensor.rank)}) {operands}")
+        )
+    ]
 
 
 def pack(program, pool, tensor):

@@ -1,8 +1,8 @@
 """A seeded generator of tiled loops, legal and not, with random consumers, and the checks that fusion must pass.
 
-    python -m tests.random.fusion.generator 0 500           # judged by the interpreter
-    python -m tests.random.fusion.generator 0 500 --mlir    # judged by real MLIR
-    python -m tests.random.fusion.generator 17 --show       # print one program
+python -m tests.random.fusion.generator 0 500           # judged by the interpreter
+python -m tests.random.fusion.generator 0 500 --mlir    # judged by real MLIR
+python -m tests.random.fusion.generator 17 --show       # print one program
 """
 
 import argparse

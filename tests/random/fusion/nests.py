@@ -57,7 +57,9 @@ class Nest:
         result, carried, variables = self._open(is_parallel, bounds, dest, extents)
         if is_flat:
             columns = styles[1][0][1]
-            variables = [program.affine("apply", f"{{}} {op} {{}}", variables[0], columns) for op in ("floordiv", "mod")]
+            variables = [
+                program.affine("apply", f"{{}} {op} {{}}", variables[0], columns) for op in ("floordiv", "mod")
+            ]
         box = list(box)
         for at, dim in enumerate(dims):
             box[dim] = styles[at][1](variables[min(at, len(variables) - 1)])
@@ -160,7 +162,9 @@ class Nest:
         if style == "interleaved" and is_static and extent >= threads:
             if extent % threads == 0:
                 return (0, threads, 1), lambda at: Span(at, extent // threads, threads)
-            return (0, threads, 1), lambda at: Span(at, affine("apply", "({} - {}) ceildiv {}", extent, at, threads), threads)
+            return (0, threads, 1), lambda at: Span(
+                at, affine("apply", "({} - {}) ceildiv {}", extent, at, threads), threads
+            )
         share = -(-extent // threads) if is_static else affine("apply", "{} ceildiv {}", extent, threads)
 
         def by_thread(at):
