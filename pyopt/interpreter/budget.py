@@ -9,7 +9,7 @@ from typing import Final
 from pyopt.interpreter.errors import CannotRun, OverLimit, Trap
 
 MAX_STEPS: Final = 5_000_000
-"""A step is one scalar op, about a microsecond. Array ops cost more, by the rates below."""
+"""A step is one scalar op, a microsecond or two. Array ops cost more, by the rates below."""
 STEPS_PER_ARRAY_OP: Final = 8
 ELEMENTS_PER_STEP: Final = 256
 PRODUCTS_PER_STEP: Final = 4096
@@ -35,13 +35,17 @@ class Budget:
         return self.steps - self.left
 
     def spend(self, steps: int) -> None:
-        self.require(steps)
+        if steps > self.left:
+            raise self._exhausted()
         self.left -= steps
 
     def require(self, steps: int) -> None:
         """Give up at once on work that is known to be too much."""
         if steps > self.left:
-            raise OverLimit(f"exceeds the work limit of {self.steps:,} steps")
+            raise self._exhausted()
+
+    def _exhausted(self) -> OverLimit:
+        return OverLimit(f"exceeds the work limit of {self.steps:,} steps")
 
     def allocate(self, shape: Sequence[int]) -> None:
         """Pay for an array before it is made."""

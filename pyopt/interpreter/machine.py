@@ -50,7 +50,9 @@ class Machine:
             with np.errstate(all="ignore"):
                 return self.call(function, arguments)
         except RecursionError:
-            raise OverLimit("its calls and regions nest too deeply") from None
+            raise OverLimit("has calls and regions that nest too deeply") from None
+        except MemoryError:
+            raise OverLimit("needs more memory than there is") from None
 
     def call(self, function: Function, arguments: Sequence[Datum]) -> Sequence[Datum]:
         if not function.body.blocks:

@@ -91,14 +91,15 @@ class Floats(Numbers):
     def fit(self, x: Array) -> Array:
         if self.is_native:
             return x if x.dtype == self.dtype else x.astype(self.dtype)
-        if self.format.specials != "ieee":
-            return self.from_bits(self.to_bits(x))
         wide = x.astype(np.float64)
-        leading = np.maximum(np.frexp(wide)[1] - 1, 1 - self.format.bias)
+        leading = np.maximum(np.frexp(wide)[1] - 1, bool(self.format.fraction_bits) - self.format.bias)
         gap = np.ldexp(self.epsilon, leading)
         rounded = np.rint(wide / gap) * gap
+        if self.format.specials != "ieee":
+            # Few distinct values are left, and the format knows what becomes of those that it has no room for.
+            return self.from_bits(self.to_bits(rounded))
         overflows = np.abs(rounded) >= 2.0 ** (self.format.bias + 1)
-        return np.where(overflows, rounded * np.inf, rounded).astype(self.dtype)
+        return np.where(overflows, np.copysign(np.inf, rounded), rounded).astype(self.dtype)
 
     def from_bits(self, bits: Array) -> Array:
         if self.is_native or self.format.name == "bf16":

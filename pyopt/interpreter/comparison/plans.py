@@ -7,6 +7,8 @@ import random
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from pyopt.dialects.affine.views import If as AffineIf
+from pyopt.dialects.cf.views import Switch
 from pyopt.dialects.func.views import Function
 from pyopt.dialects.memref.views import Global
 from pyopt.interpreter.comparison.calls import (
@@ -19,13 +21,17 @@ from pyopt.interpreter.comparison.calls import (
     declared_shape,
 )
 from pyopt.interpreter.errors import OutOfBounds, SizeMismatch, Stop
+from pyopt.interpreter.semantics.table import integer_list
+from pyopt.ir.affine_expr import Constant
 from pyopt.ir.attributes import SymbolRefAttr
-from pyopt.ir.interfaces import constant_integer
+from pyopt.ir.interfaces import AffineLoop, CountedLoop, Structured, constant_integer
 from pyopt.ir.types import DYNAMIC, ContainerType, FloatType
 
 _MOST_OF_A_KIND = 8
 """Of the calls that vary one argument, or one pair, at a time."""
 _UNEQUAL_EXTENTS = (7, 5, 9, 4, 11, 8, 3, 10)
+_LARGE_EXTENTS = (37, 133)
+"""A little over the usual tile sizes, and a multiple of few others."""
 _RANDOM_PLANS = 6
 
 
@@ -34,6 +40,8 @@ class Plan(NamedTuple):
 
     integers: tuple[int, ...]
     extents: tuple[int, ...]
+    is_large: bool = False
+    """Whether it is there to span several tiles, which may cost a finely tiled module more than it is worth."""
 
     def call(self, function: Function) -> Call:
         integers, extents = iter(self.integers), iter(self.extents)
@@ -76,7 +84,10 @@ def plans_for(function: Function) -> list[Plan]:
     plans += [plan([threshold], [DEFAULT_EXTENT]) for threshold in _thresholds(function)[:_MOST_OF_A_KIND]]
     choose = random.Random(0).choices
     plans += [plan(choose(range(-1, 9), k=integer_count or 1), [12]) for _ in range(_RANDOM_PLANS)]
-    return list(dict.fromkeys(plans))
+    large = [plan([2 * step + 1], [2 * step + 1]) for step in _long_steps(function)[:1]]
+    if extent_count and any(isinstance(op, Structured) for op in function.walk()):
+        large += [plan([DEFAULT_INTEGER], [extent]) for extent in _LARGE_EXTENTS]
+    return [*dict.fromkeys(plans), *[each._replace(is_large=True) for each in large]]
 
 
 def _cycled(numbers: Sequence[int], count: int) -> tuple[int, ...]:
@@ -88,10 +99,24 @@ def _each_zeroed(numbers: tuple[int, ...]) -> list[tuple[int, ...]]:
 
 
 def _thresholds(function: Function) -> list[int]:
-    """The numbers at and around the constants that the function compares with, so that both branches are taken."""
-    compared = [value for op in function.walk() if op.name in ("arith.cmpi", "index.cmp") for value in op.operands]
-    constants = [number for value in compared if (number := constant_integer(value)) is not None and abs(number) > 1]
-    return list(dict.fromkeys([number + step for number in constants for step in (0, 1, -1)]))
+    """The numbers at and around the constants that the function decides by, so that every branch is taken."""
+    constants: list[int | None] = []
+    for op in function.walk():
+        if op.name in ("arith.cmpi", "index.cmp"):
+            constants += map(constant_integer, op.operands)
+        elif isinstance(op, AffineIf):
+            parts = [part for side, _ in op.condition.constraints for part in side.walk()]
+            constants += [abs(part.value) for part in parts if isinstance(part, Constant)]
+        else:
+            constants += op.case_values if isinstance(op, Switch) else integer_list(op, "cases")
+    beyond_the_usual = [number for number in constants if number is not None and not 0 <= number <= DEFAULT_INTEGER]
+    return list(dict.fromkeys([number + step for step in (0, 1, -1) for number in beyond_the_usual]))
+
+
+def _long_steps(function: Function) -> list[int]:
+    """Those that the other plans would take only once, longest first."""
+    steps = [step for op in function.walk() if isinstance(op, CountedLoop | AffineLoop) for step in op.steps]
+    return sorted([step for step in map(constant_integer, steps) if step and step > DEFAULT_INTEGER], reverse=True)
 
 
 def refilled(call: Call) -> list[Call]:

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pyopt.interpreter.budget import MAX_STEPS
 from pyopt.interpreter.comparison.args_lines import fixed_calls
 from pyopt.interpreter.comparison.calls import Call
 from pyopt.interpreter.comparison.outcomes import Observed, Outcome, distance, first_difference
 from pyopt.interpreter.comparison.program import Program, global_label
 from pyopt.interpreter.comparison.trials import Doubt, Trial, Trials
-from pyopt.interpreter.errors import CannotRun, Stop, Trap
+from pyopt.interpreter.errors import CannotRun, OverLimit, Stop, Trap
 from pyopt.interpreter.numbers import Array
 from pyopt.interpreter.semantics.reduction import Jitter
 from pyopt.interpreter.values import data_of
@@ -23,6 +24,8 @@ from pyopt.ir.symbols import visibility
 
 _KEPT_BYTES = 2**28
 """Beyond this, the original is run again whenever its outcome is needed."""
+_STEPS_FOR_LARGE = 200_000
+"""A call on large sizes is an extra, which is dropped if the other module needs more than this."""
 _JITTER_SEEDS = 3
 _JITTER_MARGIN = 4
 """An element may be off by this many times the most that it moved in the disturbed runs."""
@@ -116,7 +119,7 @@ class Reference:
         on = f"on {call.spell(function)}{_FILLED_WITH[call.filling]}"
         notes = (Note(function.location, _SHARING_NOTE),) if call.shared else ()
         try:
-            actual = other.run(name, call)
+            actual = other.run(name, call, _STEPS_FOR_LARGE if trial.is_large else MAX_STEPS)
             self._add_unused_globals(expected, actual, other, changed_globals)
         except Trap as trap:
             return Difference(
@@ -126,7 +129,8 @@ class Reference:
                 (Note(trap.location, "the run stops here"), *notes),
             )
         except CannotRun as stop:
-            self._doubt(name, function.location, Doubt.because("in the changed module, ", stop))
+            if not (trial.is_large and isinstance(stop, OverLimit)):
+                self._doubt(name, function.location, Doubt.because("in the changed module, ", stop))
             return None
         if first_difference(expected, actual, {}) is None:
             return None

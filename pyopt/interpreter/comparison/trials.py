@@ -39,6 +39,7 @@ class Trial(NamedTuple):
     call: Call
     outcome: Outcome | None
     """None where it would take too much memory to keep."""
+    is_large: bool
 
 
 class Trials:
@@ -51,27 +52,25 @@ class Trials:
         self._censuses: list[Census] = []
         self._entered: set[Block] = set()
         self._spent = 0
-        try:
-            if fixed:
-                self._run_fixed(fixed)
-            else:
-                self._explore()
-            self.doubt = self._weakness(is_fixed=bool(fixed))
-        except CannotRun as stop:
-            self.doubt = Doubt.because("", stop)
+        self._unrunnable: CannotRun | None = None
+        if fixed:
+            self._run_fixed(fixed)
+        else:
+            self._explore()
+        self.doubt = Doubt.because("", self._unrunnable) if self._unrunnable else self._weakness(is_fixed=bool(fixed))
 
     def _run_fixed(self, calls: Sequence[Call]) -> None:
         for call in calls:
             self._try(call, None)
         for call in calls:
             for other in plans.refilled(call):
-                if self._spent < MAX_STEPS:
+                if self._spent < MAX_STEPS and not self._unrunnable:
                     self._try(other, MAX_STEPS)
 
     def _explore(self) -> None:
         plain, *others = plans.plans_for(self._function)
         call = self._try_and_repair(plain, None)
-        steps = min(_GROWTH * self._spent + _SPARE_STEPS, MAX_STEPS)
+        steps = min(_SPARE_STEPS + (0 if self._unrunnable else _GROWTH * self._spent), MAX_STEPS)
         used = [op for op in self._program.machine.globals if op.parent is self._function.parent]
         for number, plan in enumerate(others, 1):
             if number < _ALWAYS_TRIED or self._spent < MAX_STEPS:
@@ -87,16 +86,16 @@ class Trials:
         """The call that was tried last. Only that one counts as failed."""
         for _ in range(_MOST_REPAIRS):
             call = plan.call(self._function)
-            stop = self._try(call, steps)
+            stop = self._try(call, steps, plan.is_large)
             repaired = plan.repaired(stop) if stop and self._spent < MAX_STEPS else None
             if repaired is None:
                 return call
             plan = repaired
             self._failed.pop()
-        self._try(call := plan.call(self._function), steps)
+        self._try(call := plan.call(self._function), steps, plan.is_large)
         return call
 
-    def _try(self, call: Call, steps: int | None) -> Stop | None:
+    def _try(self, call: Call, steps: int | None, is_large: bool = False) -> Stop | None:
         """With a number of `steps` the call is optional, and is dropped if it is over a limit."""
         if any(trial.call == call for trial in self.succeeded):
             return None
@@ -105,13 +104,13 @@ class Trials:
             outcome = self._program.run(self._name, call, steps or MAX_STEPS)
         except Stop as stop:
             if isinstance(stop, CannotRun) and not (steps and isinstance(stop, OverLimit)):
-                raise
+                self._unrunnable = self._unrunnable or stop
             self._failed.append((call, stop.with_traceback(None)))
             return stop
         finally:
             self._spent += machine.budget.spent
         size = size_of(outcome)
-        self.succeeded.append(Trial(call, outcome if size <= self.room else None))
+        self.succeeded.append(Trial(call, outcome if size <= self.room else None, is_large))
         self.room -= size if size <= self.room else 0
         self._censuses.append(census(outcome))
         self._entered |= machine.entered

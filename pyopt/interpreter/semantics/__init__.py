@@ -14,6 +14,7 @@ from pyopt.interpreter.semantics import (  # noqa: F401
     tensor,
     vector,
     vector_memory,
+    winograd,
 )
 from pyopt.interpreter.semantics.table import BRANCHES, SEMANTICS
 

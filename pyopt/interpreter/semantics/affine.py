@@ -65,6 +65,10 @@ def _positive(divisor: Array) -> Array:
 
 
 def _results_reader(applied: AppliedMap) -> Callable[[Frame], list[Array]]:
+    selected = applied.map.selected_dims()
+    if selected is not None:
+        picked = [applied.operands[dim] for dim in selected]
+        return lambda frame: [defined(frame[operand]) for operand in picked]
     formulas, operands = [formula(result, applied.map.dim_count) for result in applied.map.results], applied.operands
 
     def read(frame: Frame) -> list[Array]:

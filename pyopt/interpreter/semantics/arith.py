@@ -61,6 +61,14 @@ def _poison(op: Operation, machine: Machine) -> Step:
 
 # Arithmetic
 
+_AS_IN_NUMPY: dict[str, Kernel] = {
+    **dict.fromkeys(("addi", "addf"), operator.add),
+    **dict.fromkeys(("subi", "subf"), operator.sub),
+    **dict.fromkeys(("muli", "mulf"), operator.mul),
+    "divf": operator.truediv,
+}
+"""A shortcut for the commonest ops, on types that NumPy has."""
+
 
 @runs(*[f"arith.{name}" for name in BINARY], lanewise=True)
 def _binary(op: Operation, machine: Machine) -> Step:
@@ -72,7 +80,8 @@ def binary_step(op: Operation, machine: Machine, name: str) -> Step:
     jitter = machine.jitter
     if jitter and isinstance(n, Floats) and name in ("addf", "subf", "mulf") and _may_accumulate(op):
         return elementwise_step(op, machine, lambda a, b: jitter.disturbed(n, x := function(n, a, b), np.abs(x)))
-    step = elementwise_step(op, machine, lambda a, b: function(n, a, b))
+    is_plain = n.is_native and function is BINARY[name] and name in _AS_IN_NUMPY
+    step = elementwise_step(op, machine, _AS_IN_NUMPY[name] if is_plain else lambda a, b: function(n, a, b))
     if name not in DIVISIONS:
         return step
     divisor = op.operands[1]
@@ -98,12 +107,7 @@ def _may_accumulate(op: Operation) -> bool:
     return False
 
 
-_UNBOUNDED: dict[str, Callable[[Array, Array], Array]] = {
-    "addi": operator.add,
-    "subi": operator.sub,
-    "muli": operator.mul,
-    "shli": lambda a, b: a << b % 64,
-}
+_UNBOUNDED: dict[str, Kernel] = {**_AS_IN_NUMPY, "shli": lambda a, b: a << b % 64}
 
 
 def _with_promises(op: Operation, name: str) -> Binary:
@@ -181,8 +185,10 @@ def _select(op: Operation, machine: Machine) -> Step:
 
     def select(frame: Frame) -> Datum:
         choice = frame[condition]
-        if choice.shape or (is_numeric and type(choice) is Partial):
+        if choice.shape:
             return selected(choice, frame[if_true], frame[if_false])
+        if is_numeric and type(choice) is Partial:
+            return never_written(frame[if_true].shape, data_of(frame[if_true]).dtype)
         return frame[if_true] if choice else frame[if_false]
 
     return with_one_shape(op, machine, select) if isinstance(condition.type, ShapedType) else select

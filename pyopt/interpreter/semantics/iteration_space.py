@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 
 import numpy as np
 
+from pyopt.interpreter.budget import MAX_RANK
 from pyopt.interpreter.errors import CannotRun, SizeMismatch
 from pyopt.interpreter.numbers import Array
 from pyopt.interpreter.values import Datum, check_range, rearranged
@@ -25,6 +26,8 @@ def loop_extents(maps: Sequence[AffineMap], shapes: Sequence[Sequence[int]]) -> 
             if type(result) is Dim and extents.setdefault(result.position, size) != size:
                 raise SizeMismatch(f"dimension {dim} of operand {number}", size, extents[result.position])
     rank = maps[0].dim_count if maps else 0
+    if rank > MAX_RANK:
+        raise CannotRun(f"has {rank} loops, over the limit of {MAX_RANK}")
     if len(extents) < rank:
         raise CannotRun("has a loop whose extent no operand gives")
     return [extents[loop] for loop in range(rank)]

@@ -1,4 +1,4 @@
-"""The linalg dialect, except the Winograd transforms. Every op with maps and a body runs through `structured`."""
+"""The linalg dialect. Ops with maps and a body run through `structured`, and the Winograd ones in `winograd`."""
 
 from __future__ import annotations
 

@@ -104,7 +104,7 @@ def _absolute(op: Operation, machine: Machine) -> Kernel:
 
 def _power(n: Integers, base: int, exponent: int) -> int:
     if exponent >= 0:
-        return pow(base, exponent, 2**n.width)
+        return pow(base, exponent, 1 << n.width)
     if base == 0:
         raise Trap("divides by zero: it raises 0 to a negative power")
     return (base if exponent & 1 else 1) if abs(base) == 1 else 0

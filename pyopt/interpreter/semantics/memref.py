@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+import operator
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -16,7 +17,7 @@ from pyopt.dialects.shaped.reshapes import Expansion, Regrouping, collapsed_shap
 from pyopt.interpreter.budget import STEPS_PER_ARRAY_OP
 from pyopt.interpreter.errors import Abort, CannotRun, SizeMismatch, Trap
 from pyopt.interpreter.memory import Buffer, Cells, row_major_strides
-from pyopt.interpreter.numbers import numbers_of
+from pyopt.interpreter.numbers import integers_of, numbers_of
 from pyopt.interpreter.semantics.arithmetic import BINARY
 from pyopt.interpreter.semantics.table import Frame, Kernel, Step, computes, indices_reader, runs, values_reader
 from pyopt.interpreter.semantics.tensor import (
@@ -30,7 +31,7 @@ from pyopt.interpreter.values import Datum, Partial, checked_box, checked_positi
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import IntegerAttr, SymbolRefAttr
 from pyopt.ir.core import Operation
-from pyopt.ir.types import DYNAMIC, MemRefType
+from pyopt.ir.types import DYNAMIC, INDEX, MemRefType
 
 if TYPE_CHECKING:
     from pyopt.interpreter.machine import Machine
@@ -100,15 +101,21 @@ def _get_global(op: Operation, machine: Machine) -> Kernel:
 # Reading and writing
 
 
+def _position(buffer: Buffer, indices: Sequence[Datum]) -> tuple[int, ...]:
+    """`checked_position` for single indices, where every load and store of a scalar loop passes."""
+    position, shape = tuple(map(int, indices)), buffer.data.shape
+    if position and (min(position) < 0 or not all(map(operator.lt, position, shape))):
+        checked_position(position, shape)
+    return position
+
+
 def load(buffer: Buffer, *indices: Datum) -> Datum:
-    position = checked_position(indices, buffer.readable().data.shape)
-    if type(undefined := buffer.undefined[position]) is np.ndarray:
-        return buffer.get(position)
-    return Partial(buffer.data[position], np.True_) if undefined else buffer.data[position]
+    position = _position(buffer.readable(), indices)
+    return Partial(buffer.data[position], np.True_) if buffer.undefined[position] else buffer.data[position]
 
 
 def store(value: Datum, buffer: Buffer, *indices: Datum) -> None:
-    buffer.set(checked_position(indices, buffer.writable().data.shape), value)
+    buffer.set(_position(buffer.writable(), indices), value)
 
 
 def copy_into(machine: Machine, value: Datum, target: Buffer) -> None:
@@ -117,7 +124,13 @@ def copy_into(machine: Machine, value: Datum, target: Buffer) -> None:
     target.writable().set(..., value)
 
 
-computes("memref.load", lanewise=True)(lambda op, machine: load)
+@computes("memref.load", lanewise=True)
+def _load(op: Operation, machine: Machine) -> Kernel:
+    if op.parent is not None and op.parent.terminator.name in ("linalg.yield", "tensor.yield"):
+        return lambda buffer, *indices: buffer.readable().get(checked_position(indices, buffer.shape))
+    return load
+
+
 computes("memref.store")(lambda op, machine: store)
 computes("memref.prefetch", "affine.prefetch")(lambda op, machine: lambda *operands: None)
 
@@ -211,7 +224,7 @@ def _reinterpret_cast(op: ReinterpretCast, machine: Machine) -> Step:
 def _strided_metadata(op: Operation, machine: Machine) -> Kernel:
     def metadata(buffer: Buffer) -> Sequence[Datum]:
         base = buffer.view(0, (), ()) if buffer.base.data.size else buffer
-        return [base, *map(np.int64, (buffer.offset, *buffer.shape, *buffer.strides))]
+        return [base, *map(integers_of(INDEX).of, (buffer.offset, *buffer.shape, *buffer.strides))]
 
     return metadata
 

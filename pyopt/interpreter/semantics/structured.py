@@ -37,7 +37,8 @@ if TYPE_CHECKING:
 
 _POINTS_PER_BOX = 2**18
 _POINTS_PER_EINSUM = 2**24
-_EINSUM_ABOVE = 2**20
+_STEPS_PER_EINSUM = 100
+_EINSUM_ABOVE = 2**17
 """Smaller contractions are folded, which rounds exactly as the loops would."""
 _CASTS = {"arith.extf", "arith.truncf", "arith.extsi", "arith.extui", "arith.trunci", "arith.sitofp", "arith.uitofp"}
 
@@ -223,7 +224,7 @@ class StructuredRunner:
         for box in space.boxes(extents, (), _POINTS_PER_EINSUM):
             place = space.index_of(box, target.shape)
             a, b = self._factors(frame, [*[space.part_in(box, value) for value in inputs], None])
-            self._machine.budget.spend((a.size + b.size) // (4 * ELEMENTS_PER_STEP))
+            self._machine.budget.spend(_STEPS_PER_EINSUM + (a.size + b.size) // (4 * ELEMENTS_PER_STEP))
             total = _sum_of_products(a, b, box, axes)
             if jitter and isinstance(n, Floats):
                 count = math.prod([len(box[axis]) for axis in axes])
