@@ -6,8 +6,10 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from pyopt.analysis.index_expr import (
+    MIN,
     Atom,
     Expr,
+    alternatives,
     atoms_in,
     bounds,
     divide_exactly,
@@ -41,6 +43,11 @@ class Range(NamedTuple):
     def is_sometimes_empty(self) -> bool:
         """Whether its size is known to reach 0, as that of a spare thread's tile does."""
         return bounds(self.size)[0] == 0
+
+    @property
+    def is_never_empty(self) -> bool:
+        """True only if that is proved."""
+        return all(is_nonnegative(size - 1) for size in alternatives(self.size, MIN))
 
     def cut_off_at(self, extent: Expr, may_start_beyond: bool = True) -> Range:
         """The part of a range with stride 1 that lies below `extent`."""

@@ -12,25 +12,17 @@ No other iteration writes to this one's tile, so at its start the tile still hol
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from pyopt.analysis.boxes import Box, box_within
-from pyopt.analysis.index_values import IndexValues, asked_size
+from pyopt.analysis.boxes import box_within
 from pyopt.analysis.loop_writes import Insertion
+from pyopt.analysis.tile_accesses import Accesses, accesses_within
 from pyopt.dialects.scf.views import For
 from pyopt.dialects.tensor import build
-from pyopt.dialects.tensor.views import Empty, ExtractSlice, InsertSlice, TensorSlice
-from pyopt.ir.core import Operation, Value
-from pyopt.ir.interfaces import CarryingLoop, YieldingLoop, split_indices
+from pyopt.dialects.tensor.views import Empty, ExtractSlice, InsertSlice
+from pyopt.ir.core import Value
 from pyopt.ir.types import TensorType
-from pyopt.transforms.fuse_consumer.editor import Editor
 from pyopt.transforms.fuse_consumer.tiled_loop import Output, TiledLoop
-
-
-class _Accesses(NamedTuple):
-    slices: dict[TensorSlice, Box]
-    """Each read and write, with its box."""
-    sizes: list[Operation]
+from pyopt.transforms.tiling.editor import Editor
 
 
 def stop_writing(loop: TiledLoop, index: int, output: Output, editor: Editor) -> tuple[Value, Sequence[int]] | None:
@@ -38,7 +30,7 @@ def stop_writing(loop: TiledLoop, index: int, output: Output, editor: Editor) ->
 
     None, with nothing changed, if an iteration may read the tile of another.
     """
-    accesses = _accesses_within_tile(output, editor.values)
+    accesses = accesses_within(output.writes, output.tile, editor.values)
     if accesses is None:
         return None
     writes, init = output.writes, loop.inits[index]
@@ -61,37 +53,6 @@ def stop_writing(loop: TiledLoop, index: int, output: Output, editor: Editor) ->
     return finished, ()
 
 
-def _accesses_within_tile(output: Output, values: IndexValues) -> _Accesses | None:
-    writes, tile = output
-    versions = set(writes.versions)
-    found = _Accesses({insertion: values.box(insertion) for insertion in writes.insertions}, [])
-    written = list(found.slices.values())
-    if any(insertion.source in versions for insertion in writes.insertions):
-        return None
-    for version in writes.versions:
-        for user, count in version.uses.items():
-            if isinstance(user, ExtractSlice):
-                box = found.slices[user] = values.box(user)
-                for dim, (read, own) in enumerate(zip(box, tile, strict=True)):
-                    if own is not None and not any(read.same_as(span) for span in [own, *[b[dim] for b in written]]):
-                        return None
-            elif asked_size(user):
-                found.sizes.append(user)
-            elif count > 1 or not (user in writes.insertions or _passes_on(user, version, versions)):
-                return None
-    return found if all(box_within(box, tile) is not None for box in found.slices.values()) else None
-
-
-def _passes_on(user: Operation, version: Value, versions: set[Value]) -> bool:
-    """Whether `user` is a loop or a yield that makes another version of the tensor out of this one."""
-    if isinstance(user, CarryingLoop):
-        return user.iter_args[user.inits.index(version)] in versions
-    loop = user.parent_op
-    if not isinstance(loop, YieldingLoop) or user is not loop.body.terminator:
-        return False
-    return loop.iter_args[user.operands.index(version)] in versions
-
-
 def _read_from(init: Value, read: ExtractSlice, editor: Editor) -> None:
     if isinstance(init.op, Empty):
         element = init.type_as(TensorType).element
@@ -100,7 +61,7 @@ def _read_from(init: Value, read: ExtractSlice, editor: Editor) -> None:
         read.set_operand(0, init)
 
 
-def _carry_tile_only(loop: For, init: Value, output: Output, accesses: _Accesses, editor: Editor) -> None:
+def _carry_tile_only(loop: For, init: Value, output: Output, accesses: Accesses, editor: Editor) -> None:
     """Give every version of the tensor the shape of the tile, and count each slice from the tile's corner."""
     values, tile, (iter_arg, *versions) = editor.values, output.tile, output.writes.versions
     shape, type_ = values.shape(init), init.type_as(TensorType)
@@ -119,14 +80,4 @@ def _carry_tile_only(loop: For, init: Value, output: Output, accesses: _Accesses
         if is_whole and op.part.type is first.type and isinstance(op, ExtractSlice | InsertSlice):
             editor.replace(op, op.source)
         elif moved != box:
-            _move_slice(op, moved, editor)
-
-
-def _move_slice(op: TensorSlice, box: Box, editor: Editor) -> None:
-    """Its sizes stay as they are."""
-    indices = editor.before(op if op.results else op.parent_op or op)  # A forall's terminator holds only insertions.
-    editor.release(op.operands)
-    for name, exprs in (("offsets", [span.offset for span in box]), ("strides", [span.stride for span in box])):
-        static, dynamic = split_indices([indices.index(expr) for expr in exprs])
-        op.set_property(f"static_{name}", static)
-        op.set_operand_group(name, dynamic)
+            editor.move_slice(op, moved)

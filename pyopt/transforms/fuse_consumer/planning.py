@@ -17,8 +17,7 @@ from pyopt.analysis.index_values import IndexValues
 from pyopt.analysis.size_ties import SizeTies
 from pyopt.dialects.tensor.views import Empty, ExtractSlice
 from pyopt.ir.core import Operation, Value
-from pyopt.ir.effects import is_buffer
-from pyopt.ir.types import TensorType, UnrankedTensorType
+from pyopt.ir.types import TensorType
 from pyopt.transforms.fuse_consumer import refusals
 from pyopt.transforms.fuse_consumer.options import Options
 from pyopt.transforms.fuse_consumer.plan import ConsumerStep, Plan, ReshapeStep, Source
@@ -150,7 +149,7 @@ class _Planner:
     def _plan_consumer(self, tilable: Tilable) -> ConsumerStep | Refusal | None:
         """None if it is left for a deeper nest to take."""
         op = tilable.op
-        if refusal := self._unfit(op):
+        if refusal := self._unfit(tilable):
             return refusal
         overwritten = {tilable.first_init + r.index for r in op.results if tilable.overwrites(r.index)}
         following = [at for at, value in enumerate(op.operands) if self._follows_loop(value)]
@@ -175,17 +174,14 @@ class _Planner:
         step = ConsumerStep(tilable, loops, sources, taken, results, shapes)
         return self._make_room(step)
 
-    def _unfit(self, op: Operation) -> Refusal | None:
-        options = self.around.options
+    def _unfit(self, tilable: Tilable) -> Refusal | None:
+        op, options = tilable.op, self.around.options
         if op.name in options.skip:
             return refusals.skipped(op)
         if options.max_depth is not None and self.around.depth >= options.max_depth:
             return refusals.too_deep(self.loop, options.max_depth)
-        for value in op.operands:
-            type_ = value.type
-            is_encoded = isinstance(type_, TensorType) and type_.encoding is not None
-            if is_encoded or is_buffer(value) or isinstance(type_, UnrankedTensorType):
-                return refusals.unsliceable(value)
+        if refusal := tilable.unsliceable():
+            return refusal
         effectful = next((nested for nested in op.walk() if nested.definition.effects(nested)), None)
         return None if effectful is None else refusals.has_effects(effectful)
 

@@ -65,10 +65,6 @@ def too_deep(loop: Operation, limit: int) -> Refusal:
     return Refusal("max-depth", reason, loop, _THE_LOOP, "raise 'max-depth'")
 
 
-def unsliceable(value: Value) -> Refusal:
-    return Refusal("unsliceable-operand", f"{_name(value)} is not a ranked tensor without an encoding")
-
-
 def has_effects(op: Operation) -> Refusal:
     reason = f"its body has '{op.name}', whose effects would happen at another time and in another order"
     return Refusal("body-has-effects", reason, op, "this op has effects", "move that op out of the body")

@@ -16,10 +16,10 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import Structured
 from pyopt.ir.types import DYNAMIC, TensorType, Type
-from pyopt.transforms.fuse_consumer.editor import Editor
 from pyopt.transforms.fuse_consumer.narrowing import stop_writing
 from pyopt.transforms.fuse_consumer.plan import ConsumerStep, Plan, ReshapeStep, Source
 from pyopt.transforms.fuse_consumer.planning import Surroundings
+from pyopt.transforms.tiling.editor import Editor
 from pyopt.transforms.tiling.reshapes import reshape_tile
 
 

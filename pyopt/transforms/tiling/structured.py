@@ -115,7 +115,7 @@ class StructuredTiling(Tilable):
                 sum([span.offset * factor for span, factor in spans]),
                 sum([(span.size - 1) * factor for span, factor in spans]) + window.shift + 1,
             )
-            if any(span.is_sometimes_empty for span in tiled):
+            if not all(span.is_never_empty for span, _ in spans):
                 halo = Range(halo.offset, maximum(halo.size, 0))
                 halo = halo.cut_off_at(self.values.size(self.op.operands[operand], dim))
             tile.append(halo)

@@ -8,7 +8,9 @@ from pyopt.analysis.boxes import Tile
 from pyopt.analysis.index_expr import Expr
 from pyopt.analysis.index_values import IndexValues
 from pyopt.ir.core import Value
+from pyopt.ir.effects import is_buffer
 from pyopt.ir.interfaces import DestinationStyle
+from pyopt.ir.types import TensorType, UnrankedTensorType
 from pyopt.transforms.remarks import Refusal
 from pyopt.transforms.tiling.emit import TileBuilder
 
@@ -24,6 +26,16 @@ class Tilable:
         self.values = values
         self.first_init = first_init
         """The init of result k is operand `first_init + k`."""
+
+    def unsliceable(self) -> Refusal | None:
+        """Ask this first: the other methods expect tensors that a slice can be taken of."""
+        for at, value in enumerate(self.op.operands):
+            type_ = value.type
+            is_encoded = isinstance(type_, TensorType) and type_.encoding is not None
+            if is_encoded or is_buffer(value) or isinstance(type_, UnrankedTensorType):
+                reason = f"{operand_name(self.op, at)} is not a ranked tensor without an encoding"
+                return Refusal("unsliceable-operand", reason)
+        return None
 
     def extents(self) -> Sequence[Expr]:
         """How far each loop runs."""

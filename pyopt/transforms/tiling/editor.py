@@ -5,14 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TypeVar
 
+from pyopt.analysis.boxes import Box
 from pyopt.analysis.index_expr import Expr
 from pyopt.analysis.index_values import IndexValues
 from pyopt.dialects.affine.views import MapOp
 from pyopt.dialects.linalg.views import Transform
-from pyopt.dialects.tensor.views import Cast, CollapseShape, Dim, Empty, ExpandShape, ExtractSlice, InsertSlice
+from pyopt.dialects.tensor.views import (
+    Cast,
+    CollapseShape,
+    Dim,
+    Empty,
+    ExpandShape,
+    ExtractSlice,
+    InsertSlice,
+    TensorSlice,
+)
 from pyopt.ir.builder import Builder
 from pyopt.ir.core import Operation, Value
-from pyopt.ir.interfaces import Structured
+from pyopt.ir.interfaces import Structured, split_indices
 from pyopt.ir.traits import Trait
 from pyopt.transforms.tiling.emit import TileBuilder
 
@@ -48,6 +58,15 @@ class Editor:
     def replace_size(self, dim: Operation, size: Expr, place: Operation) -> None:
         """Answer a `tensor.dim` without its tensor, by computing `size` before `place`."""
         self.replace(dim, self.before(place).value(size))
+
+    def move_slice(self, op: TensorSlice, box: Box) -> None:
+        """Its sizes stay as they are."""
+        indices = self.before(op if op.results else op.parent_op or op)  # A forall's terminator holds only insertions.
+        self.release(op.operands)
+        for name, exprs in (("offsets", [span.offset for span in box]), ("strides", [span.stride for span in box])):
+            static, dynamic = split_indices([indices.index(expr) for expr in exprs])
+            op.set_property(f"static_{name}", static)
+            op.set_operand_group(name, dynamic)
 
     def erase(self, op: Operation) -> None:
         self._released += op.operands
