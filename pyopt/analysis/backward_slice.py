@@ -97,11 +97,10 @@ class BackwardSlices:
 
     def guards(self, op: Operation) -> list[Operation]:
         """The assertion, if any, that has to run before `op` because `op` may trap."""
-        for earlier in self._effects.between(self._anchor, op):
+        for earlier in self._effects.between(self._anchor, op) if may_trap_within(op) else ():
             if self._effects.may_stop_program(earlier):
                 # What goes on inside the anchor is no check of sizes, which are settled before it starts.
-                is_guarded = _may_trap_on_elements(op) if earlier is self._anchor else may_trap_within(op)
-                return [earlier] if is_guarded else []
+                return [earlier] if earlier is not self._anchor or _may_trap_on_elements(op) else []
         return []
 
     def sizes_asked_by(self, op: Operation) -> dict[Operation, Expr]:

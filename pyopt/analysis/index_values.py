@@ -262,17 +262,16 @@ class LocalValues(IndexValues):
     The tile of an outer loop is just a size to an inner one. Looking into it can blur the inner loop's own pattern.
     """
 
-    def __init__(self, loop: Operation, values: IndexValues) -> None:
+    def __init__(self, loop: Operation) -> None:
         super().__init__()
         self._loop = loop
-        self._values = values
         self._unknowns: dict[Expr, Expr] = {}
 
     def _computed(self, value: Value) -> Expr:
-        expr = self._values.of(value)
+        expr = super()._computed(value)
         is_extreme = len(alternatives(expr, MIN)) > 1 or len(alternatives(expr, MAX)) > 1
         if not is_extreme or value.is_defined_inside(self._loop):
-            return super()._computed(value)
+            return expr
         if expr not in self._unknowns:
             unknown = Unknown(self._next_order(), value)
             if is_nonnegative(expr):

@@ -11,6 +11,7 @@ from pyopt.analysis.index_expr import spell
 from pyopt.analysis.index_values import asked_size
 from pyopt.analysis.loop_writes import Break, Broken, Writes
 from pyopt.ir.core import Operation, Value
+from pyopt.ir.interfaces import Branch
 from pyopt.transforms.remarks import Refusal
 from pyopt.transforms.tiling.indices import in_induction_variables
 
@@ -22,7 +23,8 @@ _THE_TILE: Final = "the tile is written here"
 
 
 def _name(value: Value) -> str:
-    return value.name or "its operand"
+    is_first_of_group = value.op is not None and any(other.name == f"{value.name}#1" for other in value.op.results[1:2])
+    return f"{value.name}#0" if is_first_of_group and value.index == 0 else value.name or "its operand"
 
 
 def _positions(span: Range | None) -> str:
@@ -52,8 +54,11 @@ def in_other_block(op: Operation, loop: Operation) -> Refusal:
     owner = op.ancestor_in(loop.parent)
     if owner is None:
         return Refusal("other-block", "it is in another block than the loop, and may not run", loop, _THE_LOOP)
-    reason = f"it is inside '{owner.name}', which decides whether and how often it runs"
-    return Refusal("other-block", reason, owner, "it is inside this op", "move it into the block of the loop")
+    if isinstance(owner, Branch):
+        reason = f"it runs only if '{owner.name}' takes its branch, and in the loop it would always run"
+        return Refusal("other-block", reason, owner, "this is the branch", "put the loop into the same branch")
+    reason = f"it is inside '{owner.name}', and only an op in the loop's own block can be fused"
+    return Refusal("other-block", reason, owner, "it is inside this op")
 
 
 def skipped(op: Operation) -> Refusal:
@@ -86,7 +91,7 @@ def not_threaded(loop: Operation, result: Value, broken: Broken) -> Refusal:
             remedy = "insert each tile into the iter_arg, and yield that in the same position"
             return Refusal("not-threaded", reason, broken.at, "the chain from the iter_arg breaks here", remedy)
         case Break.NO_INSERTION:
-            reason = f"the loop inserts no tiles into {name}, so no part of it is final before the loop ends"
+            reason = f"the loop updates {name} as a whole, as a reduction does, so none of it is final until the loop ends"
             return Refusal("not-final", reason, loop, _THE_LOOP)
         case Break.SCATTERED:
             reason = f"what one iteration writes of {name} is not one box, so no single tile is final after it"

@@ -133,7 +133,7 @@ class LoopTiles:
         return flaw if flaw.defect is tied.defect else tied  # The first speaks of the values that the user wrote.
 
     def _holds_locally(self, tiling: _Tiling, target: Value) -> bool:
-        found = self._tiling_of(target, LocalValues(self._loop, self._values))
+        found = self._tiling_of(target, LocalValues(self._loop))
         if found is None or partition_flaw(*found[1]):
             return False
         return all((a is None) == (b is None) for a, b in zip(tiling.tile, found[1].tile, strict=True))
