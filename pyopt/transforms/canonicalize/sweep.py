@@ -1,0 +1,113 @@
+"""One sweep of the worklist: every op is visited, and then again whenever an edit touches it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Final
+
+from pyopt.dialects.rewriting import Folded, Rewriter
+from pyopt.ir.attributes import Attribute
+from pyopt.ir.core import Operation, Region, Value
+from pyopt.ir.traits import Trait
+from pyopt.transforms.canonicalize.blocks import erase_dead_arguments, erase_unreachable_blocks
+from pyopt.transforms.canonicalize.constants import ConstantPool
+from pyopt.transforms.canonicalize.rulebook import OpRules, Rulebook
+from pyopt.transforms.dead_ops import DeadOps, is_masked
+
+# An edit brings back the ops around it too. So that it costs O(1), far and wide ones wait for the next sweep.
+_ANCESTORS_REVISITED: Final = 6
+_WIDEST_ANCESTOR: Final = 16
+
+
+class Sweep:
+    def __init__(self, root: Operation, rulebook: Rulebook) -> None:
+        self._root = root
+        self._rulebook = rulebook
+        self._pending: dict[Operation, None] = {}
+        """A stack without repeats."""
+        self._dead = DeadOps()
+        self._rewriter = Rewriter(self)
+        self.rewrites = 0
+        self.moved_constants = False
+
+    def revisit(self, op: Operation) -> None:
+        if op is self._root or op.parent is None:
+            return
+        self._pending[op] = None
+        around = op.parent_op
+        for _ in range(_ANCESTORS_REVISITED):
+            if around is None or around is self._root or around.definition.traits & Trait.ISOLATED:
+                break
+            if len(around.results) + len(around.regions) <= _WIDEST_ANCESTOR:
+                self._pending[around] = None
+            around = around.parent_op
+
+    def forget(self, op: Operation) -> None:
+        self._pending.pop(op, None)
+        self._dead.note_erased(op)
+
+    def start(self, top_down: bool) -> None:
+        ops = list(self._root.walk())[1:] if top_down else _innermost_first(self._root)[:-1]
+        constants = ConstantPool(self._root, self._rewriter)
+        for op in ops:
+            if not op.definition.traits & Trait.CONSTANT or constants.add(op):
+                self._pending[op] = None
+        self.moved_constants = constants.changed
+        if top_down:
+            self._pending = dict.fromkeys(reversed(self._pending))
+        # Code that cannot be reached may use a value in its own definition, which no rule expects.
+        for region in self._branching_regions():
+            self.rewrites += erase_unreachable_blocks(region, self._rewriter)
+
+    def rewrite(self, budget: int, most_patterns: int) -> None:
+        """`most_patterns` is -1 for any number."""
+        while self._pending and self.rewrites < budget and most_patterns:
+            op, _ = self._pending.popitem()
+            if self._dead.is_dead(op):
+                if not is_masked(op):
+                    self.rewrites += self._rewriter.erase(op)
+                continue
+            rules = self._rulebook[op.definition]
+            if not (rules.folders or rules.patterns) or is_masked(op):
+                continue
+            if self._fold(op, rules):
+                self.rewrites += 1
+                continue
+            for pattern in rules.patterns:
+                if pattern(op, self._rewriter):
+                    self.rewrites += 1
+                    most_patterns -= 1
+                    break
+
+    def simplify_regions(self) -> None:
+        for region in self._branching_regions():
+            self.rewrites += erase_unreachable_blocks(region, self._rewriter)
+            self.rewrites += erase_dead_arguments(region, self._rewriter, self._dead)
+
+    def _branching_regions(self) -> Iterator[Region]:
+        """Inner ones first, since erasing a block takes the regions in it along."""
+        return reversed([region for op in self._root.walk() for region in op.regions if len(region.blocks) > 1])
+
+    def _fold(self, op: Operation, rules: OpRules) -> bool:
+        folded: Folded = None
+        for folder in rules.folders:
+            if (folded := folder(op)) is not None:
+                break
+        if folded is None:
+            return False
+        builder = self._rewriter.before(op)
+        values = [
+            item if isinstance(item, Value) else rules.materialize(builder, item, result.type)
+            for item, result in zip(
+                [folded] if isinstance(folded, Value | Attribute) else folded, op.results, strict=True
+            )
+        ]
+        return self._rewriter.replace(op, values)
+
+
+def _innermost_first(root: Operation) -> list[Operation]:
+    order, pending = [], [root]
+    while pending:
+        order.append(pending.pop())
+        pending += [op for region in order[-1].regions for block in region.blocks for op in block]
+    return order[::-1]
