@@ -12,6 +12,16 @@ def is_graph_region(region: Region) -> bool:
     return op is not None and len(region.blocks) == 1 and op.has(Trait.GRAPH_REGIONS | Trait.OPAQUE)
 
 
+def defines_before_use(block: Block) -> bool:
+    """The verifier promises that neither in a graph region nor in a block that is never reached."""
+    region, owner = block.parent, block.parent_op
+    assert region is not None and owner is not None
+    if block is region.entry and not owner.has(Trait.OPAQUE | Trait.GRAPH_REGIONS):
+        return True
+    users = ((op, user.ancestor_in(block)) for op in block for result in op.results for user in result.uses)
+    return all(user is None or op.is_before(user) for op, user in users)
+
+
 class DominatorTree:
     """The dominators among one region's blocks, by iterating over reverse post-order. Unreachable ones are absent."""
 
