@@ -3,28 +3,27 @@
 from __future__ import annotations
 
 import functools
-import math
+import itertools
 import operator
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pyopt.dialects.affine.views import Parallel
+from pyopt.dialects.affine.views import Linearize, MixedRadix, Parallel
 from pyopt.interpreter.errors import CannotRun, Trap
 from pyopt.interpreter.numbers import Array, numbers_of
 from pyopt.interpreter.semantics.arithmetic import BINARY
 from pyopt.interpreter.semantics.memref import arith_name, load, store
 from pyopt.interpreter.semantics.reduction import identity
 from pyopt.interpreter.semantics.scf import iterations, points, two_way_step
-from pyopt.interpreter.semantics.table import Frame, Kernel, Step, elementwise, integer_list, runs, values_reader
+from pyopt.interpreter.semantics.table import Frame, Kernel, Step, elementwise, runs, values_reader
 from pyopt.interpreter.semantics.vector_memory import load_vector, store_vector
-from pyopt.interpreter.values import Datum, computed, defined
+from pyopt.interpreter.values import Datum, computed, defined, partial
 from pyopt.ir.affine_expr import ADD, CEILDIV, FLOORDIV, MOD, MUL, AffineExpr, Binary, Constant, Dim, Symbol
 from pyopt.ir.affine_map import AffineMap, IntegerSet
 from pyopt.ir.core import Operation
 from pyopt.ir.interfaces import AffineAccess, AffineLoop, AppliedMap
-from pyopt.ir.types import DYNAMIC
 
 if TYPE_CHECKING:
     from pyopt.interpreter.machine import Machine
@@ -86,25 +85,24 @@ def _apply(op: Operation, machine: Machine) -> Kernel:
     return lambda *inputs: functools.reduce(pick, [result(inputs) for result in formulas])
 
 
-def _basis_reader(op: Operation, count: int) -> Callable[[Sequence[Array]], list[Array]]:
-    """From the op's dynamic basis to the `count - 1` sizes that count. The outermost is only a promise."""
-    static = integer_list(op, "static_basis")
+def _basis_reader(op: MixedRadix) -> Callable[[Sequence[Array]], list[Array]]:
+    """From the op's last operands, the dynamic ones of its basis, to the whole basis."""
+    written = op.basis
 
     def read(dynamic: Sequence[Array]) -> list[Array]:
         given = iter(dynamic)
-        basis = [next(given) if size == DYNAMIC else np.int64(size) for size in static]
-        return basis[len(basis) - count + 1 :]
+        return [np.int64(size) if isinstance(size, int) else next(given) for size in written]
 
     return read
 
 
 @elementwise("affine.delinearize_index", gives_sequence=True)
-def _delinearize(op: Operation, machine: Machine) -> Kernel:
-    basis = _basis_reader(op, len(op.results))
+def _delinearize(op: MixedRadix, machine: Machine) -> Kernel:
+    basis, inner_count = _basis_reader(op), len(op.inner_basis)
 
     def delinearize(linear: Array, *dynamic: Array) -> tuple[Array, ...]:
         digits = []
-        for size in reversed(basis(dynamic)):
+        for size in basis(dynamic)[::-1][:inner_count]:
             linear, digit = np.divmod(linear, _positive(size))
             digits.append(digit)
         return linear, *reversed(digits)
@@ -113,13 +111,18 @@ def _delinearize(op: Operation, machine: Machine) -> Kernel:
 
 
 @elementwise("affine.linearize_index")
-def _linearize(op: Operation, machine: Machine) -> Kernel:
-    count = len(op.operands) - integer_list(op, "static_basis").count(DYNAMIC)
-    basis = _basis_reader(op, count)
+def _linearize(op: Linearize, machine: Machine) -> Kernel:
+    """Poison if a size of the basis is not positive, or if a digit is out of the range that `disjoint` promises."""
+    basis, count, is_disjoint = _basis_reader(op), len(op.multi_index), op.is_disjoint
 
-    def linearize(*operands: Array) -> Array:
-        sizes = basis(operands[count:])
-        return sum([digit * math.prod(sizes[place:]) for place, digit in enumerate(operands[:count])])
+    def linearize(*operands: Array) -> Datum:
+        total, weight, broken = np.int64(0), np.int64(1), np.False_
+        for digit, size in itertools.zip_longest(operands[:count][::-1], basis(operands[count:])[::-1]):
+            total = total + digit * weight
+            if size is not None:
+                weight = weight * size
+                broken = broken | ((digit < 0) | (digit >= size) if is_disjoint else size <= 0)
+        return partial(total, broken)
 
     return linearize
 

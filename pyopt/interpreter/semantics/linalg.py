@@ -83,6 +83,8 @@ class _Packing:
         rank, tile_of = len(plain), dict(zip(op.inner_dims, tiles, strict=True))
         outer_order = op.outer_permutation
         counts = [-(-size // tile_of.get(dim, 1)) for dim, size in enumerate(plain)]
+        if not isinstance(op, Pack):  # An unpack may leave whole tiles out.
+            counts = [max(count, packed[outer_order.index(dim)]) for dim, count in enumerate(counts)]
         require_shape("the packed operand", packed, [*[counts[dim] for dim in outer_order], *tiles])
         self.split = [size for dim, count in enumerate(counts) for size in (count, tile_of.get(dim, 1))]
         """The padded shape with each dimension as two: which tile, and where in it."""

@@ -111,6 +111,27 @@ def test_bufferization_ops_copy_and_realloc_keeps_what_fits():
     assert [array.tolist() for array in (*results, out)] == [[1, 2, None], [8, 9], [1, 2]]
 
 
+def test_a_reshaped_buffer_is_a_view():
+    body = """%rows = memref.reshape %a(%sizes) : (memref<6xindex>, memref<2xindex>) -> memref<?x?xindex>
+      memref.store %c4, %rows[%c1, %c0] : memref<?x?xindex>"""
+    run(body, "(%a: memref<6xindex>, %sizes: memref<2xindex>)", flat := np.zeros(6, int), np.array([3, 2]))
+    assert flat.tolist() == [0, 0, 4, 0, 0, 0]
+
+
+def test_an_unpack_may_leave_whole_tiles_out():
+    body = """%e = tensor.empty(%c3) : tensor<?xi32>
+      %r = linalg.unpack %t inner_dims_pos = [0] inner_tiles = [2] into %e : tensor<?x2xi32> -> tensor<?xi32>
+      return %r : tensor<?xi32>"""
+    assert run(body, "(%t: tensor<?x2xi32>) -> tensor<?xi32>", np.arange(8).reshape(4, 2))[0].tolist() == [0, 1, 2]
+
+
+def test_a_linear_index_is_poison_where_its_basis_or_its_promise_is_broken():
+    body = "%r = affine.linearize_index disjoint [%i, %j] by (4, %n) : index\nreturn %r : index"
+    calls = [(3, 4, 5), (3, 5, 5), (4, 4, 5), (0, -1, 5), (0, 0, 0)]
+    results = [run(body, "(%i: index, %j: index, %n: index) -> index", *call)[0].tolist() for call in calls]
+    assert results == [19, None, None, None, None]
+
+
 def test_math_ops_that_the_runner_cannot_compile():
     body = """%p = math.ipowi %n, %m : tensor<4xi8>
       %q = math.fpowi %x, %m : tensor<4xf32>, tensor<4xi8>

@@ -77,16 +77,11 @@ func.func @constants() -> (memref<2x2xf16>, tensor<3xi1>, tensor<2x3xi32>) {
   return %table, %flags, %sparse : memref<2x2xf16>, tensor<3xi1>, tensor<2x3xi32>
 }
 
-func.func @reshaped(%t: tensor<2x3xi32>, %a: memref<6xi32>, %n: index) -> (tensor<?x?xi32>, memref<4xi32>) {
-  %c0 = arith.constant 0 : index
+func.func @reshaped(%t: tensor<2x3xi32>, %rows: memref<2x3xi32>, %n: index) -> (tensor<?x?xi32>, memref<4xi32>) {
   %c1 = arith.constant 1 : index
   %rank = tensor.rank %t : tensor<2x3xi32>
   %shape = tensor.from_elements %n, %rank : tensor<2xindex>
   %r = tensor.reshape %t(%shape) : (tensor<2x3xi32>, tensor<2xindex>) -> tensor<?x?xi32>
-  %sizes = memref.alloca() : memref<2xindex>
-  memref.store %rank, %sizes[%c0] : memref<2xindex>
-  memref.store %n, %sizes[%c1] : memref<2xindex>
-  %rows = memref.reshape %a(%sizes) : (memref<6xi32>, memref<2xindex>) -> memref<2x3xi32>
   %old = memref.generic_atomic_rmw %rows[%c1, %c1] : memref<2x3xi32> {
   ^bb0(%x: i32):
     %y = arith.shli %x, %x : i32
