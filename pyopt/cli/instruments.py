@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from pyopt.cli.arguments import Request
 from pyopt.cli.parts import Part
 from pyopt.cli.terminal import Report, Terminal
@@ -10,6 +12,20 @@ from pyopt.pipeline.manager import Instrument
 from pyopt.pipeline.measures import Statistics, Timing
 from pyopt.pipeline.passes import Step
 from pyopt.transforms.remarks import Remark, Remarks
+
+
+class _Warnings(Instrument):
+    def __init__(self, remarks: Remarks, report: Report) -> None:
+        self._remarks = remarks
+        self._report = report
+
+    def after(self, step: Step, ops: Sequence[Operation], changed: bool) -> None:
+        for warning in self._remarks.warnings:
+            self._report(warning)
+        self._remarks.warnings.clear()
+
+    def failed(self, step: Step, ops: Sequence[Operation]) -> None:
+        self.after(step, ops, False)
 
 
 class Instruments:
@@ -30,7 +46,8 @@ class Instruments:
             from pyopt.cli.results import CheckResults
 
             chosen.append(CheckResults(root, part, report, self._terminal))
-        chosen += [self._dumps(), self._changes(root), self._explain(report), self._statistics, self.timing]
+        chosen += [self._dumps(), self._changes(root), self._explain(report), _Warnings(self.remarks, report)]
+        chosen += [self._statistics, self.timing]
         return [instrument for instrument in chosen if instrument is not None]
 
     def write_reports(self) -> None:

@@ -63,7 +63,11 @@ def parse_options(definition: Pass, text: str) -> Any:
     for option in known.values():
         if option.is_required and option.field not in values:
             raise PipelineError(f"pass '{definition.name}' needs the option {option.name}={option.placeholder}")
-    return definition.options_type()(**values)
+    options = definition.options_type()(**values)
+    # What types cannot say, such as that a size is positive, the options say in a method `fault() -> str | None`.
+    if callable(find_fault := getattr(options, "fault", None)) and (fault := find_fault()):
+        raise PipelineError(f"pass '{definition.name}': {fault}")
+    return options
 
 
 def spell_options(options: Any) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from pyopt.ir.core import Operation
-from pyopt.ir.diagnostics import Note
+from pyopt.ir.diagnostics import Diagnostic, Note
 from pyopt.ir.locations import Location
 
 Text = str | Callable[[], str]
@@ -49,6 +49,8 @@ class Remarks:
     def __init__(self, enabled: bool = False) -> None:
         self.enabled = enabled
         self.collected: list[Remark] = []
+        self.warnings: list[Diagnostic] = []
+        """Shown with or without `enabled`: for something that the user asked for by name, and did not get."""
         self.tallies: Counter[str] = Counter()
         """Such as "ops fused", "ops hoisted" and "bytes of intermediate tensors removed"."""
 

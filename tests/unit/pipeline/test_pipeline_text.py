@@ -22,6 +22,9 @@ class Options(NamedTuple):
 class Required(NamedTuple):
     size: int
 
+    def fault(self):
+        return "size must be positive" if self.size <= 0 else None
+
 
 def typed(root, options: Options, remarks):
     return False
@@ -65,6 +68,7 @@ def test_nesting_and_spaces():
         ("a(flag)", "go in braces"),
         ("neddy", "did you mean 'needy'?"),
         ("needy", "needs the option size=N"),
+        ("needy{size=0}", "pass 'needy': size must be positive"),
         ("a{zzz=1}", "it takes flag, max-depth,"),
         ("a{flag=yes}", "is true or false, not 'yes'"),
         ("a{sizes}", "needs a value, as in sizes=N,..."),

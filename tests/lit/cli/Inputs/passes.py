@@ -11,6 +11,11 @@ def erase_unused(root, options, remarks):
     return bool(unused)
 
 
+def warn(root, options, remarks):
+    remarks.warnings.append(pyopt.Diagnostic("warning", root.location, "could not"))
+    return False
+
+
 def crash(root, options, remarks):
     return {}["missing"]
 
@@ -31,6 +36,7 @@ def swap_operands(root, options, remarks):
 PASSES = [
     pyopt.Pass("erase-unused", "Sound.", erase_unused),
     pyopt.Pass("nothing", "Changes nothing.", lambda root, options, remarks: False),
+    pyopt.Pass("warn", "Only warns.", warn),
     pyopt.Pass("crash", "Raises.", crash),
     pyopt.Pass("erase-returns", "Leaves invalid IR.", erase_returns),
     pyopt.Pass("swap-operands", "Leaves a valid but wrong program.", swap_operands),
