@@ -177,7 +177,9 @@ class Speller(dict[Interned, str]):
             ["  dialect_resources: {\n    builtin: {\n" + ",\n".join(entries) + "\n    }\n  }"] if entries else []
         )
         sections += [external] if external else []
-        return "\n{-#\n" + ",\n".join(sections) + "\n#-}\n" if sections else ""
+        # Like mlir-opt, keep the empty frame where every blob is elided.
+        has_frame = sections or any(resource.literal is not None for resource in self.resources)
+        return "\n{-#\n" + ",\n".join(sections) + "\n#-}\n" if has_frame else ""
 
 
 def _alias_stem(subject: Interned) -> str:

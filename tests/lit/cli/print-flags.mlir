@@ -27,4 +27,6 @@ func.func @f() attributes {map = affine_map<(i) -> (i + 1)>} {
 
 // ELIDE:      dense<[1, 2]>
 // ELIDE-NEXT: dense_resource<__elided__> : tensor<3xi8>
-// ELIDE-NOT:  0x01
+// ELIDE:      {-#
+// ELIDE-NOT:  blob
+// ELIDE:      #-}
