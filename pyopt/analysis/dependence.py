@@ -23,6 +23,7 @@ from pyopt.ir.types import DYNAMIC, MemRefType
 MAX_WORK: Final = 2000
 """How much one question may cost before the answer is "they may overlap". Comparing two intervals costs 1."""
 PROOF_COST: Final = 50
+_FEW: Final = 8
 
 
 class Access(NamedTuple):
@@ -133,7 +134,7 @@ class AccessSet:
             if group[0].position in ignored and group[-1].position in ignored and work < MAX_WORK:
                 continue
             if group[0].buffer is access.buffer and access.buffer is not None:
-                found = self._search(self._tree(access.buffer), access, ignored, counts)
+                found = self._search_group(access.buffer, access, ignored, counts)
             elif self._dependence.aliasing.may_overlap(access.roots, group[0].roots) or work >= MAX_WORK:
                 found = _first_counted(group, ignored, counts) if work < MAX_WORK else group[0]
             else:
@@ -155,6 +156,17 @@ class AccessSet:
         for groups in sorted(found, key=lambda groups: groups[0][0].position):
             yield from groups
 
+    def _search_group(
+        self, buffer: Value, access: Access, ignored: range, counts: Callable[[Access], bool]
+    ) -> Access | None:
+        leaf, group = self._dependence.leaf, self._groups[buffer]
+        wanted = leaf(access)
+        # In a deep nest each loop is asked little, and the answer tends to stand right before or after the next loop.
+        ends = _hull(leaf(group[0]), leaf(group[-1])) if len(group) > _FEW and buffer not in self._trees else None
+        return (ends and self._search(ends, wanted, ignored, counts)) or self._search(
+            self._tree(buffer), wanted, ignored, counts
+        )
+
     def _tree(self, buffer: Value) -> _Node:
         if buffer not in self._trees:
             kinds: dict[Hashable, int] = {}
@@ -171,8 +183,7 @@ class AccessSet:
             self._trees[buffer] = nodes[0]
         return self._trees[buffer]
 
-    def _search(self, tree: _Node, access: Access, ignored: range, counts: Callable[[Access], bool]) -> Access | None:
-        wanted = self._dependence.leaf(access)
+    def _search(self, tree: _Node, wanted: _Node, ignored: range, counts: Callable[[Access], bool]) -> Access | None:
         # Most searches end at their first leaf. Proofs about whole subtrees pay only once a leaf was a false alarm.
         proves_hulls = False
         work, pending = 0, [tree]
@@ -239,7 +250,9 @@ def _is_worth_a_proof(first: _Node, second: _Node) -> bool:
     if first.spans is None or second.spans is None or second.block is None:
         return False
     pairs = zip(first.spans, second.spans, strict=True)
-    return first.block is not second.block or any(a.moving != 0 or b.moving != 0 or a.fixed != b.fixed for a, b in pairs)
+    return first.block is not second.block or any(
+        a.moving != 0 or b.moving != 0 or a.fixed != b.fixed for a, b in pairs
+    )
 
 
 def _has_separate_elements(buffer: Value) -> bool:

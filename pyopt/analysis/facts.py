@@ -57,6 +57,7 @@ class Facts:
         self._scopes: dict[Block | None, _Scope] = {None: _Scope(0, ())}
         self._ranges: dict[Value, list[Expr]] = {}
         """For each induction variable, the facts that its bounds give."""
+        self._runs: dict[Operation, bool | None] = {}
         self._size_queries: dict[Value, dict[int | None, list[Value]]] = {}
 
     def values_in(self, block: Block | None) -> IndexValues:
@@ -66,15 +67,15 @@ class Facts:
 
     def evaluate(self, applied: AppliedMap, block: Block | None) -> list[Expr | None]:
         """The results of a map that is used in `block`. None is a result that divides by zero."""
-        values, (map_, operands) = self.values_in(block), applied
-        inputs = [values.of(operand) for operand in operands]
+        map_, operands = applied
+        inputs = [self.values_in(block).of(operand) for operand in operands]
         dims, symbols = inputs[: map_.dim_count], inputs[map_.dim_count :]
         return [from_affine(result, dims, symbols) for result in map_.results]
 
     def size_queries(self, memref: Value, dim: int) -> list[Value]:
         """The first few results of memref.dim that give the size of this dimension."""
         if memref not in self._size_queries:
-            self._size_queries[memref] = found = {}
+            found = self._size_queries.setdefault(memref, {})
             for user in memref.uses:
                 if isinstance(user, Dim):
                     found.setdefault(constant_integer(user.operands[1]), []).append(user.result)
@@ -94,6 +95,8 @@ class Facts:
         """Whether `claim` is never negative where all of `known` hold."""
         if index_expr.is_nonnegative(claim):
             return True
+        if isinstance(claim, int):
+            return False
         options = index_expr.alternatives(claim, index_expr.MIN)
         if len(options) > 1:
             return all(self.proves(option, known) for option in options)
@@ -123,12 +126,20 @@ class Facts:
 
     def always_runs(self, loop: Operation) -> bool:
         """Whether the body runs at least once each time that the loop is reached."""
-        widths, known = self.widths(loop), self.known(loop.parent)
-        return widths is not None and all(self.proves(width - 1, known) for width in widths)
+        return self._decide_runs(loop) is True
 
     def never_runs(self, loop: Operation) -> bool:
-        known = self.known(loop.parent)
-        return any(self.proves(-width, known) for width in self.widths(loop) or ())
+        return self._decide_runs(loop) is False
+
+    def _decide_runs(self, loop: Operation) -> bool | None:
+        if loop not in self._runs:
+            widths = self.widths(loop)
+            known = () if all(isinstance(width, int) for width in widths or ()) else self.known(loop.parent)
+            if widths is not None and all(self.proves(width - 1, known) for width in widths):
+                self._runs[loop] = True
+            else:
+                self._runs[loop] = False if any(self.proves(-width, known) for width in widths or ()) else None
+        return self._runs[loop]
 
     def definition_of(self, atom: Atom) -> Sequence[Expr]:
         """Facts that tie an atom to what it is made of."""
@@ -155,7 +166,8 @@ class Facts:
         while outer not in scopes:
             assert outer is not None
             unread.append(outer)
-            outer = outer.parent_op and outer.parent_op.parent
+            owner = outer.parent_op
+            outer = None if owner is None else owner.parent
         depth, facts = scopes[outer]
         for inner in reversed(unread):
             depth += 1

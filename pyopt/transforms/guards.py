@@ -85,7 +85,9 @@ def _nonempty_set(loop: AffineLoop) -> tuple[IntegerSet, list[Value]]:
         new_symbols = [symbols.setdefault(value, Symbol(len(symbols))) for value in bound.operands[split:]]
         return [result.replace(new_dims, new_symbols) for result in bound.map.results]
 
-    sides = [(results(lower), results(upper)) for lower, upper in zip(loop.lower_bounds, loop.upper_bounds, strict=True)]
+    sides = [
+        (results(lower), results(upper)) for lower, upper in zip(loop.lower_bounds, loop.upper_bounds, strict=True)
+    ]
     margins = {upper - lower - 1: None for lowers, uppers in sides for upper in uppers for lower in lowers}
     doubtful = [(margin, False) for margin in margins if not (isinstance(margin, Constant) and margin.value >= 0)]
     return IntegerSet(len(dims), len(symbols), doubtful), [*dims, *symbols]
@@ -110,4 +112,6 @@ def _zero(builder: Builder, type_: Type) -> Value:
         if isinstance(element, FloatType)
         else IntegerAttr(0, element if isinstance(element, IntegerType) else INDEX)
     )
-    return arith_build.constant(builder, DenseElementsAttr.splat(type_, zero) if isinstance(type_, VectorType) else zero)
+    return arith_build.constant(
+        builder, DenseElementsAttr.splat(type_, zero) if isinstance(type_, VectorType) else zero
+    )

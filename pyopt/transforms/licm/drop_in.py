@@ -1,4 +1,4 @@
-"""What stays in place under mlir-opt's own flag names, though it could move, because tests written for them expect so."""
+"""What could move but stays under the flag names of mlir-opt, because tests written for those expect so."""
 
 from __future__ import annotations
 
@@ -31,6 +31,8 @@ def objection(
         return None
     if any(entry.op.regions and entry.op.definition.dialect is not affine.DIALECT for entry in entries):
         return refusals.kept_as_upstream("it writes memory in a region that is not affine", policy)
+    if len({write.buffer for write in writes}) < len(writes):
+        return refusals.kept_as_upstream("it holds several writes to one buffer", policy)
     if not all(_has_constant_trips(loop.op, nest.facts) for loop in crossed):
         return refusals.kept_as_upstream("it writes memory, and the trip count is not constant", policy)
     memory = LoopMemory.of(crossed[0], nest, levels)

@@ -23,6 +23,7 @@ class Frame:
         "branch",
         "depth",
         "doubtful",
+        "height",
         "is_guarded",
         "is_loop",
         "level",
@@ -46,6 +47,8 @@ class Frame:
         """The nearest frame that is an arm of a branch."""
         self.uses = 0
         """A bit for each level from which an op in it, at any depth, takes a value."""
+        self.height = 0
+        """How many regions deep the ops that stay in it go."""
         self.is_guarded = False
         self.doubtful: Frame | None = None if parent else self
         """The nearest frame that may be skipped when its op runs, once `safety` has looked."""

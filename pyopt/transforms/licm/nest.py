@@ -34,7 +34,7 @@ class Surroundings:
         for root in access.roots:
             home = root.identity.block if isinstance(root.identity, Value) else None
             for free in self._frees.get(root.identity, ()):
-                first, second = (home and op.ancestor_in(home) for op in (access.op, free))
+                first, second = (None if home is None else op.ancestor_in(home) for op in (access.op, free))
                 if first is None or second is None or not first.is_before(second):
                     return free
         return None

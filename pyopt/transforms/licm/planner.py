@@ -9,6 +9,7 @@ from __future__ import annotations
 import functools
 from bisect import bisect_left
 from operator import attrgetter
+from typing import Final
 
 from pyopt.ir.core import Block, Operation, Value
 from pyopt.ir.effects import no_effects
@@ -24,7 +25,10 @@ from pyopt.transforms.licm.policy import Policy
 from pyopt.transforms.licm.safety import Route, Safety
 from pyopt.transforms.remarks import Refusal
 
-_DEPTH = attrgetter("depth")
+MAX_HEIGHT: Final = 16
+"""An op with regions nested deeper than this is not moved whole. Trying each loop of a deep nest would be quadratic."""
+
+_DEPTH: Final = attrgetter("depth")
 
 
 def plan_nest(loop: Operation, surroundings: Surroundings, policy: Policy, explains: bool) -> Plan:
@@ -56,10 +60,10 @@ class _Planner:
 
     # The walk
 
-    def visit_regions(self, op: Operation, parent: Frame) -> int:
-        """Place the ops inside `op`. Gives the levels from which those that stay in it take values."""
+    def visit_regions(self, op: Operation, parent: Frame) -> tuple[int, int]:
+        """Place the ops inside `op`. Gives the `uses` and the `height` of those that stay in it."""
         is_loop, is_branch = isinstance(op, self._policy.loops), isinstance(op, Branch)
-        captured = 0
+        captured = height = 0
         for region in op.regions:
             for block in region.blocks:
                 frame = Frame(op, block, parent, is_loop, is_branch)
@@ -68,10 +72,11 @@ class _Planner:
                 self._visit_block(frame)
                 del self._loops[len(self._loops) - is_loop :]
                 captured |= frame.uses & ((2 << parent.level) - 1)
+                height = max(height, frame.height + 1)
                 if frame.is_guarded:
                     # The loop can leave only together with its guard, which does not exist yet.
                     captured |= 1 << parent.level
-        return captured
+        return captured, height
 
     def _enter(self, frame: Frame, block: Block) -> None:
         bits, loop = self._levels.bits, frame.op
@@ -99,19 +104,22 @@ class _Planner:
         innermost = self._loops[-1]
         varying = 1 << innermost.level if innermost.depth > frame.wall else 0
         for op in frame.block:
-            mask = 1
+            mask, height = 1, 0
             for operand in op.operands:
                 mask |= bits.get(operand, 1)
             if op.regions:
-                operands, mask = mask, mask | self.visit_regions(op, frame)
-                if self._explains and operands < varying <= mask:
+                captured, height = self.visit_regions(op, frame)
+                if self._explains and mask < varying <= captured:
                     self._explain_capture(op, varying)
+                mask |= captured
             if mask < varying and not op.definition.traits & Trait.TERMINATOR:
-                bit = self._place(op, mask, frame)
+                bit = self._place(op, mask, height, frame)
             else:
                 bit = here
             if bit == here:
                 frame.uses |= mask
+                if height > frame.height:
+                    frame.height = height
             for result in op.results:
                 bits[result] = bit
 
@@ -123,7 +131,7 @@ class _Planner:
 
     # One op
 
-    def _place(self, op: Operation, mask: int, frame: Frame) -> int:
+    def _place(self, op: Operation, mask: int, height: int, frame: Frame) -> int:
         """Decide about an op that is invariant in the innermost loop at least. Gives the bit of its level."""
         first = bisect_left(self._loops, max(first_depth_above(mask), frame.wall + 1), key=_DEPTH)
         definition = op.definition
@@ -132,6 +140,8 @@ class _Planner:
         route: Route | Refusal
         if definition.parents or definition.traits & Trait.SYMBOL:
             route = refusals.tied_to_parent(op)
+        elif height > MAX_HEIGHT:
+            route = refusals.too_deep(op, MAX_HEIGHT)
         elif is_plain and (frame.branch is None or not self._policy.is_drop_in):
             route = Route(self._loops[first])
         else:
@@ -143,6 +153,7 @@ class _Planner:
             return 1 << frame.level
         if route.loop is not self._loops[first]:
             self.plan.is_complete = False
+        route.loop.parent.height = max(route.loop.parent.height, height)
         return 1 << self._record(op, mask, route, entries)
 
     def _route(self, entries: list[Entry], frame: Frame, loops: list[Frame]) -> Route | Refusal:
@@ -169,7 +180,9 @@ class _Planner:
         if not entries or not self._policy.is_drop_in:
             return Reach(loops)
         nest, levels, policy = self._nest, self._levels, self._policy
-        return narrowed(loops, lambda loop: drop_in.objection(entries, loops[loops.index(loop) :], nest, levels, policy))
+        return narrowed(
+            loops, lambda loop: drop_in.objection(entries, loops[loops.index(loop) :], nest, levels, policy)
+        )
 
     def _without_conflicts(self, entries: list[Entry], frame: Frame, loops: list[Frame]) -> Reach:
         if not any(entry.reads or entry.writes for entry in entries):

@@ -33,6 +33,10 @@ def tied_to_parent(op: Operation) -> Refusal:
     return Refusal("tied-to-parent", f"{op.name} has a meaning only in the region where it stands")
 
 
+def too_deep(op: Operation, limit: int) -> Refusal:
+    return Refusal("too-deep", f"{op.name} holds more than {limit} levels of regions, too many to examine as a whole")
+
+
 def captures(op: Operation, value: Value) -> Refusal:
     reason = f"the body of {op.name} uses {_name(value)}, which changes from one iteration to the next"
     return Refusal("body-varies", reason, value.op, f"{_name(value)} is defined here")

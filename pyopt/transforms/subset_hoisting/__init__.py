@@ -25,6 +25,7 @@ from pyopt.ir.types import TensorType
 from pyopt.transforms import guards
 from pyopt.transforms.journeys import Journeys
 from pyopt.transforms.remarks import Refusal, Remarks
+from pyopt.transforms.subset_hoisting.chain import Chains
 from pyopt.transforms.subset_hoisting.pairs import Pair, PairFinder
 
 
@@ -34,21 +35,21 @@ class Options(NamedTuple):
 
 def run(root: Operation, options: Options, remarks: Remarks) -> bool:
     # What Facts has learnt stays true here: no value changes, and a new guard only adds to what holds.
-    facts, progress, journeys = Facts(), Progress(), Journeys()
+    facts, progress, chains, journeys = Facts(), Progress(), Chains(), Journeys()
     refusals: dict[Operation, Refusal] = {}
     with room_to_recurse():
         for loop in _loops_innermost_first(root, []):
             finder = PairFinder(loop, facts, progress, options.guard)
-            # The list of results grows, so a subset of a subset leaves too.
-            for result in loop.results:
-                if isinstance(result.type, TensorType):
-                    pairs, refused = finder.find(result.index)
-                    refusals.update(refused)
-                    for pair in pairs:
-                        _hoist(pair, loop, result.index, finder)
-                        for op in (pair.extraction.op, pair.insertion.op):
-                            journeys.add(op, 1, pair.needs_guard)
-                            refusals.pop(op, None)
+            # The list of results grows meanwhile, so a subset of a subset leaves too.
+            for index in (result.index for result in loop.results if isinstance(result.type, TensorType)):
+                pairs, refused = finder.find(index, chains.follow(loop, index))
+                refusals.update(refused)
+                for pair in pairs:
+                    _hoist(pair, loop, index, finder)
+                    journeys.add(pair.extraction.op, 1, pair.needs_guard)
+                    journeys.add(pair.insertion.op, 1, pair.needs_guard)
+                if pairs:
+                    chains.follow(loop, index)
     journeys.report(remarks)
     for op, refusal in refusals.items():
         remarks.missed("hoisted", op, refusal)

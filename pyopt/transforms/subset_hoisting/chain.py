@@ -53,69 +53,70 @@ class Chain(NamedTuple):
     """Why no part of this tensor can be carried apart."""
 
 
-def follow(loop: YieldingLoop, index: int) -> Chain:
-    iter_arg = loop.iter_args[index]
-    subset_ops: list[SubsetOp] = []
-    flaw = None
-    versions, seen = [iter_arg], {iter_arg}
-    for version in versions:
-        for user, count in version.uses.items():
-            later: list[Value] | None = []
-            if isinstance(user, _EXTRACTIONS):
-                subset_ops.append(SubsetOp(user, inserts=False))
-            elif isinstance(user, _INSERTIONS) and user.operands[1] is version and count == 1:
-                subset_ops.append(SubsetOp(user, inserts=True))
-                later = user.results
-            elif user is loop.body.terminator:
-                later = [] if count == 1 and user.operands[index] is version else None
-            elif not isinstance(user, Dim):
-                later = _passed_on_as(version, user)
-            if later is None:
-                flaw = flaw or _used_whole(version, user)
-            else:
+class Chains:
+    """Each loop is followed once it is final, and the loops around it take its chains as they are."""
+
+    def __init__(self) -> None:
+        self._followed: dict[Value, Chain] = {}
+
+    def follow(self, loop: YieldingLoop, index: int) -> Chain:
+        """The tensor iter_args of all loops inside `loop` must have been followed since they last changed."""
+        iter_arg = loop.iter_args[index]
+        subset_ops: list[SubsetOp] = []
+        flaws: list[Refusal] = []
+        versions, seen = [iter_arg], {iter_arg}
+        for version in versions:
+            for user in version.uses:
+                if user is loop.body.terminator and version.uses[user] == 1 and user.operands[index] is version:
+                    continue
+                later = self._visit(version, user, subset_ops, flaws)
                 versions += [value for value in later if value not in seen]
                 seen.update(later)
-    spine = _trace_back(loop.yielded[index], loop.body) if subset_ops and flaw is None else []
-    if spine and spine[-1] is not iter_arg:
-        reason = f"what the loop yields for {iter_arg.name or 'the iter_arg'} is not that tensor with parts replaced"
-        flaw = Refusal("not-yielded", reason, loop.body.terminator, "it is yielded here")
-    return Chain(subset_ops, {version: number for number, version in enumerate(reversed(spine))}, flaw)
+        spine = self._trace_back(loop.yielded[index], loop.body)
+        if spine[-1] is not iter_arg:
+            reason = (
+                f"what the loop yields for {iter_arg.name or 'the iter_arg'} is not that tensor with parts replaced"
+            )
+            flaws.append(Refusal("not-yielded", reason, loop.body.terminator, "it is yielded here"))
+        numbers = {version: number for number, version in enumerate(reversed(spine))}
+        chain = self._followed[iter_arg] = Chain(subset_ops, numbers, flaws[0] if flaws else None)
+        return chain
 
+    def _visit(self, version: Value, user: Operation, subset_ops: list[SubsetOp], flaws: list[Refusal]) -> list[Value]:
+        """Note one use of a version, and give the versions that it makes."""
+        owner = user.parent_op
+        if isinstance(user, _EXTRACTIONS):
+            subset_ops.append(SubsetOp(user, inserts=False))
+        elif isinstance(user, _INSERTIONS) and user.operands[1] is version and version.uses[user] == 1:
+            subset_ops.append(SubsetOp(user, inserts=True))
+            return user.results
+        elif isinstance(user, YieldingLoop):
+            slots = [index for index, init in enumerate(user.inits) if init is version]
+            for inner in [self._followed[user.iter_args[index]] for index in slots]:
+                subset_ops += inner.subset_ops
+                flaws += [inner.flaw] if inner.flaw else []
+            return [user.results[index] for index in slots]
+        elif user.has(Trait.TERMINATOR) and isinstance(owner, Branch):
+            return [result for given, result in zip(user.operands, owner.results, strict=True) if given is version]
+        elif not isinstance(user, Dim):
+            reason = f"{user.name} uses all of {version.name or 'the tensor'}, so each update must reach it at once"
+            flaws.append(Refusal("tensor-used-whole", reason, user, "this op needs the whole tensor"))
+        return []
 
-def _passed_on_as(version: Value, user: Operation) -> list[Value] | None:
-    """The values that an inner loop or branch makes of `version`. None if `user` is no part of one."""
-    is_yield = user.has(Trait.TERMINATOR)
-    owner = user.parent_op if is_yield else user
-    if isinstance(owner, YieldingLoop):
-        passed = zip(owner.yielded if is_yield else owner.inits, owner.iter_args, owner.results, strict=True)
-        return [value for given, *received in passed if given is version for value in received]
-    if isinstance(owner, Branch):
-        return [result for given, result in zip(user.operands, owner.results, strict=True) if given is version]
-    return None
+    def _trace_back(self, value: Value, block: Block) -> list[Value]:
+        """`value` and the earlier versions that it is sure to come from, as far as the ops of `block` make them."""
+        versions = [value]
+        while value.op is not None and value.op.parent is block and (earlier := self._earlier(value.op, value)):
+            versions.append(value := earlier)
+        return versions
 
-
-def _trace_back(value: Value, block: Block) -> list[Value]:
-    """`value` and the earlier versions that it is sure to come from, as far as the ops of `block` make them."""
-    versions = [value]
-    while value.op is not None and value.op.parent is block and (earlier := _earlier_version(value.op, value)):
-        versions.append(value := earlier)
-    return versions
-
-
-def _earlier_version(op: Operation, value: Value) -> Value | None:
-    if isinstance(op, _INSERTIONS):
-        return op.operands[1]
-    if isinstance(op, YieldingLoop):
-        start = _trace_back(op.yielded[value.index], op.body)[-1]
-        return op.inits[value.index] if start is op.iter_args[value.index] else None
-    if isinstance(op, Branch):
-        starts = set()
-        for region, yielded in zip(op.regions, op.alternatives(value), strict=True):
-            starts.add(_trace_back(yielded, region.entry)[-1])
-        return starts.pop() if len(starts) == 1 else None
-    return None
-
-
-def _used_whole(version: Value, user: Operation) -> Refusal:
-    reason = f"{user.name} uses all of {version.name or 'the tensor'}, so each update must reach it at once"
-    return Refusal("tensor-used-whole", reason, user, "this op needs the whole tensor")
+    def _earlier(self, op: Operation, value: Value) -> Value | None:
+        if isinstance(op, _INSERTIONS):
+            return op.operands[1]
+        if isinstance(op, YieldingLoop):
+            return op.inits[value.index] if self._followed[op.iter_args[value.index]].flaw is None else None
+        if isinstance(op, Branch):
+            arms = zip(op.regions, op.alternatives(value), strict=True)
+            first, *others = [self._trace_back(yielded, region.entry)[-1] for region, yielded in arms]
+            return first if all(other is first for other in others) else None
+        return None

@@ -55,7 +55,9 @@ class Subsets:
         if not self._starts:
             return self._all
         start, key = self._starts[subset], self._starts.__getitem__
-        return self._sorted[bisect_left(self._sorted, start - 1, key=key) : bisect_right(self._sorted, start + 1, key=key)]
+        return self._sorted[
+            bisect_left(self._sorted, start - 1, key=key) : bisect_right(self._sorted, start + 1, key=key)
+        ]
 
     def _are_apart(self, subset: SubsetOp, other: SubsetOp) -> bool:
         if other not in self.boxes or self.boxes[subset] == self.boxes[other]:

@@ -16,7 +16,7 @@ from pyopt.ir.effects import no_effects
 from pyopt.ir.interfaces import YieldingLoop
 from pyopt.transforms import guards
 from pyopt.transforms.remarks import Refusal
-from pyopt.transforms.subset_hoisting.chain import Chain, SubsetOp, follow
+from pyopt.transforms.subset_hoisting.chain import Chain, SubsetOp
 from pyopt.transforms.subset_hoisting.overlap import Subsets
 
 
@@ -36,10 +36,12 @@ class PairFinder:
         self._progress = progress
         self._may_guard = may_guard
 
-    def find(self, index: int) -> tuple[list[Pair], dict[Operation, Refusal]]:
+    def find(self, index: int, chain: Chain) -> tuple[list[Pair], dict[Operation, Refusal]]:
         """The pairs on one iter_arg, and why each other op on an invariant subset of it stays."""
-        chain, body = follow(self._loop, index), self._loop.body
-        in_body = sorted([each for each in chain.subset_ops if each.op.parent is body], key=lambda each: each.op.position)
+        body = self._loop.body
+        in_body = sorted(
+            [each for each in chain.subset_ops if each.op.parent is body], key=lambda each: each.op.position
+        )
         invariant = {each: ops for each in in_body if (ops := self._index_ops(each)) is not None}
         if chain.flaw is not None or not invariant:
             return [], {each.op: chain.flaw for each in invariant if chain.flaw is not None}
@@ -144,5 +146,7 @@ def _out_of_order(extraction: SubsetOp, insertion: SubsetOp, chain: Chain) -> Re
     if updated not in chain.spine:
         return Refusal("not-yielded", "the updated tensor is not what the loop yields", insertion.op, "the update")
     if chain.spine.get(extraction.whole, len(chain.spine)) >= chain.spine[updated]:
-        return Refusal("out-of-order", "the subset is not extracted before it is inserted", insertion.op, "the insertion")
+        return Refusal(
+            "out-of-order", "the subset is not extracted before it is inserted", insertion.op, "the insertion"
+        )
     return None
