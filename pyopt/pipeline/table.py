@@ -25,6 +25,26 @@ _PASSES = (
         },
     ),
     Pass(
+        "linalg-tile",
+        "Put loops around Linalg ops on tensors, so that they compute one tile at a time.",
+        "pyopt.transforms.linalg_tile",
+        {
+            "sizes": "The tile size for each loop of the op. 0, or none, leaves a loop alone.",
+            "ops": "Tile only ops of these names.",
+            "loop": "Make a nest of scf.for, or one scf.forall.",
+            "interchange": "The op's loops in the order of the new ones, outermost first.",
+        },
+    ),
+    Pass(
+        "fuse-producer",
+        "Compute a slice of a Linalg op's result inside the loop that extracts it.",
+        "pyopt.transforms.fuse_producer",
+        {
+            "recompute": "Fuse also where elements are then computed again and again.",
+            "post-ops": "Take also the elementwise ops that follow a tiled loop, which are left for --fuse-consumer.",
+        },
+    ),
+    Pass(
         "affine-licm",
         "Hoist invariant ops, loads and stores out of affine loops.",
         "pyopt.transforms.licm:run_affine",

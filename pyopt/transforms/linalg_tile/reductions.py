@@ -1,0 +1,44 @@
+"""Whether tiles change the order in which a reduction meets its elements, and whether that order matters."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Final
+
+from pyopt.analysis.index_expr import Expr, bounds
+from pyopt.dialects.arith.families import OVERFLOW
+from pyopt.ir.core import Operation, Value
+from pyopt.ir.interfaces import Structured
+
+_COMBINERS: Final = frozenset(
+    f"arith.{name}"
+    for names in ("addi muli andi ori xori minsi maxsi minui maxui", "addf mulf minimumf maximumf minnumf maxnumf")
+    for name in names.split()
+)
+"""Associative and commutative. For floats that holds up to rounding, which whoever tiles a reduction accepts."""
+
+
+def keeps_order(accumulating: Sequence[int], extents: Sequence[Expr], sizes: Mapping[int, int]) -> bool:
+    """`sizes` has the tile size of each loop that is cut, in the order of the new loops."""
+    running = [dim for dim in accumulating if extents[dim] != 1]
+    across_tiles = [dim for dim, size in sizes.items() if dim in running and bounds(extents[dim])[1] > size]
+    # The order is kept if the new loops are the outermost ones, and all but the last step by single elements.
+    return across_tiles == running[: len(across_tiles)] and all(sizes[dim] == 1 for dim in across_tiles[:-1])
+
+
+def commutes(op: Operation) -> bool:
+    """Whether each result is its init, combined with terms that depend on no accumulator."""
+    assert isinstance(op, Structured)
+    accumulators, terminator = op.body.arguments[len(op.inputs) :], op.body.terminator
+    if len(accumulators) != len(terminator.operands):
+        return False
+    return all(map(_only_combines, accumulators, terminator.operands))
+
+
+def _only_combines(accumulator: Value, yielded: Value) -> bool:
+    combiner = yielded.op
+    if combiner is None or combiner.name not in _COMBINERS:
+        return False
+    # An op that promises not to overflow could break that promise in another order.
+    may_wrap = combiner.properties.get("overflowFlags") in (None, OVERFLOW["none"])
+    return may_wrap and accumulator.uses == {combiner: 1} and list(yielded.uses.values()) == [1]
