@@ -154,13 +154,15 @@ def _with_digits(spans: list[Range], counters: list[Counter]) -> tuple[list[Rang
             continue
         major = Counter(hash((counter.order, 0)), counter.value, 0, 1, rounds)
         minor = Counter(hash((counter.order, 1)), counter.value, 0, 1, base)
+        quotient = 0 if rounds == 1 else of_atom(major)
         digits: dict[Atom, Expr] = {
-            counter: of_atom(major) * base + of_atom(minor),
-            Compound(FLOORDIV, atom.operands, 0, 0): of_atom(major),
+            counter: quotient * base + of_atom(minor),
+            Compound(FLOORDIV, atom.operands, 0, 0): quotient,
             Compound(MOD, atom.operands, 0, 0): of_atom(minor),
         }
         split = [Range(*[recombined(substitute(expr, digits.get)) for expr in span]) for span in spans]
-        return _with_digits(split, [other for other in counters if other is not counter] + [major, minor])
+        others = [other for other in counters if other is not counter]
+        return _with_digits(split, [*others, minor] if rounds == 1 else [*others, major, minor])
     return spans, counters
 
 

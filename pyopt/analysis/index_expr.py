@@ -189,26 +189,37 @@ def bounds(expr: Expr) -> tuple[float, float]:
     return total_low, total_high
 
 
-def is_nonnegative(expr: Expr) -> bool:
-    """True only if that is proved."""
+def is_nonnegative(expr: Expr, effort: int = 2) -> bool:
+    """True only if that is proved, by putting bounds in place of at most `effort` atoms."""
     low, high = bounds(expr)
-    if low >= 0 or high < 0:
+    if low >= 0 or high < 0 or not effort:
         return low >= 0
-    for atom in atoms_in(expr):
+    if len(options := alternatives(expr, MIN)) > 1:
+        return all(is_nonnegative(option, effort) for option in options)
+    return any(is_nonnegative(lower, effort - 1) for atom in atoms_in(expr) for lower in _lower_bounds(expr, atom))
+
+
+def _lower_bounds(expr: Expr, atom: Atom) -> list[Expr]:
+    """Expressions without `atom` that are at most `expr`."""
+    is_quotient = isinstance(atom, Compound) and atom.kind == FLOORDIV
+    parts = linear_in(expr, atom) if is_quotient or isinstance(atom, Counter) else None
+    if parts is None:
+        return []
+    rest, coefficient = parts
+    if isinstance(atom, Counter):
         # An induction variable lies between its loop's bounds, which is what keeps `N - iv` from being negative.
-        if isinstance(atom, Counter) and (parts := linear_in(expr, atom)):
-            times = divide_exactly(parts[1], atom.step)
-            if isinstance(times, int):
-                ends = [0] if times > 0 else [span - 1 for span in alternatives(atom.span, MIN) if span != 0]
-                if any(bounds(parts[0] + times * end)[0] >= 0 for end in ends):
-                    return True
-        # Rounding down loses less than one divisor, which is what makes `T * ceildiv(N, T)` reach N.
-        if isinstance(atom, Compound) and atom.kind == FLOORDIV and (parts := linear_in(expr, atom)):
-            (rest, coefficient), (dividend, divisor) = parts, atom.operands
-            times = divide_exactly(coefficient, divisor)
-            if times is not None and min(bounds(times)[0], bounds(rest + times * (dividend - divisor + 1))[0]) >= 0:
-                return True
-    return False
+        times = divide_exactly(coefficient, atom.step)
+        if not isinstance(times, int):
+            return []
+        return [rest] if times > 0 else [rest + times * (end - 1) for end in alternatives(atom.span, MIN) if end != 0]
+    # Rounding down loses less than one divisor, which is what makes `T * ceildiv(N, T)` reach N.
+    assert isinstance(atom, Compound)
+    dividend, divisor = atom.operands
+    times = divide_exactly(coefficient, divisor)
+    if times is None:
+        return []
+    low, high = bounds(times)
+    return [rest + times * (dividend - divisor + 1)] if low >= 0 else [rest + times * dividend] if high <= 0 else []
 
 
 def _divided_bound(bound: float, divisor: int) -> float:

@@ -50,7 +50,7 @@ from pyopt.ir.types import DYNAMIC, INDEX, IntegerType, TensorType
 
 _MAX_DEPTH: Final = 100
 """How many ops one question may look through, not counting those that merely pass a shape on."""
-_MAX_PARTS: Final = 24
+_MAX_PARTS: Final = 40
 """An expression with more atoms or terms than this, or with a longer product, is taken as an unknown."""
 _SPELLINGS_KEPT: Final = 4
 

@@ -15,7 +15,7 @@ from collections.abc import Sequence
 
 from pyopt.analysis.boxes import box_within
 from pyopt.analysis.loop_writes import Insertion
-from pyopt.analysis.tile_accesses import Accesses, accesses_within
+from pyopt.analysis.tile_accesses import Accesses
 from pyopt.dialects.scf.views import For
 from pyopt.dialects.tensor import build
 from pyopt.dialects.tensor.views import Empty, ExtractSlice, InsertSlice
@@ -25,18 +25,17 @@ from pyopt.transforms.fuse_consumer.tiled_loop import Output, TiledLoop
 from pyopt.transforms.tiling.editor import Editor
 
 
-def stop_writing(loop: TiledLoop, index: int, output: Output, editor: Editor) -> tuple[Value, Sequence[int]] | None:
-    """Leave carried value `index` unused, and give the finished tile with the unit dimensions that it lacks.
+def stop_writing(
+    loop: TiledLoop, index: int, output: Output, accesses: Accesses, init: Value, editor: Editor
+) -> tuple[Value, Sequence[int]]:
+    """Leave carried value `index` unchanged, and give the finished tile with the unit dimensions that it lacks.
 
-    None, with nothing changed, if an iteration may read the tile of another.
+    Each tile then starts from `init`. That is the loop's init, or the iter_arg itself if that is to carry on.
     """
-    accesses = accesses_within(output.writes, output.tile, editor.values)
-    if accesses is None:
-        return None
-    writes, init = output.writes, loop.inits[index]
+    writes = output.writes
     iter_arg, last = writes.versions[0], writes.last
     for dim in accesses.sizes:
-        dim.set_operand(0, init)
+        dim.set_operand(0, loop.inits[index])
     if isinstance(last, Insertion) and len(writes.insertions) == 1 and all(len(r.uses) == 1 for r in last.results):
         for read in accesses.slices:
             if isinstance(read, ExtractSlice):
@@ -68,7 +67,7 @@ def _carry_tile_only(loop: For, init: Value, output: Output, accesses: Accesses,
     users = [owner for user in iter_arg.uses if (owner := user.ancestor_in(loop.body))]
     start = editor.before(min(users, key=lambda op: op.position))
     first = start.empty(tile, shape, type_.element) if isinstance(init.op, Empty) else start.slice(init, tile)
-    iter_arg.replace_uses_with(first)
+    iter_arg.replace_uses_with(first, lambda user: user is not first.op)
     for version in versions:
         values.forget(version)
         version.type = first.type

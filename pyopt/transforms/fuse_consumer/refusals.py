@@ -91,7 +91,9 @@ def not_threaded(loop: Operation, result: Value, broken: Broken) -> Refusal:
             remedy = "insert each tile into the iter_arg, and yield that in the same position"
             return Refusal("not-threaded", reason, broken.at, "the chain from the iter_arg breaks here", remedy)
         case Break.NO_INSERTION:
-            reason = f"the loop updates {name} as a whole, as a reduction does, so none of it is final until the loop ends"
+            reason = (
+                f"the loop updates {name} as a whole, as a reduction does, so none of it is final until the loop ends"
+            )
             return Refusal("not-final", reason, loop, _THE_LOOP)
         case Break.SCATTERED:
             reason = f"what one iteration writes of {name} is not one box, so no single tile is final after it"
@@ -126,15 +128,9 @@ def no_partition(loop: Operation, result: Value, writes: Writes, flaw: Flaw) -> 
     if flaw.defect is Defect.MAYBE_UNCOVERED:
         remedy = "take the loop's bounds from the init's sizes, or pass 'assume-full-tiling' if they always agree"
         return Refusal("coverage-unproved", lambda: f"{extent()}, which may not be all", last, _THE_TILE, remedy)
-    return Refusal(
-        "not-covered",
-        lambda: (
-            f"{extent() if flaw.covered else f'no tile holds {element}'}, so it would skip what comes from the init"
-        ),
-        last,
-        _THE_TILE,
-        "make the loop write the whole tensor",
-    )
+    gap = extent() if flaw.covered else f"no tile holds {element}"
+    reason = f"{gap}, so it would skip the part that comes from the init"
+    return Refusal("not-covered", reason, last, _THE_TILE, "make the loop write the whole tensor")
 
 
 # The consumer's tile

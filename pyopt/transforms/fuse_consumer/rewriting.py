@@ -5,16 +5,19 @@ The loop gains a result only for what is read after it. Between fused ops, only 
 
 from __future__ import annotations
 
-from pyopt.analysis.boxes import Tile
-from pyopt.analysis.index_expr import Expr, values_in
+from itertools import chain
+
+from pyopt.analysis.boxes import Tile, same_tile
+from pyopt.analysis.index_expr import Expr, same, values_in
 from pyopt.analysis.index_values import asked_size
 from pyopt.analysis.loop_writes import Insertion
+from pyopt.analysis.tile_accesses import accesses_within
 from pyopt.dialects.scf.views import Forall
 from pyopt.dialects.tensor import build
 from pyopt.dialects.tensor.views import Empty, ExtractSlice
 from pyopt.ir.builder import Builder
 from pyopt.ir.core import Operation, Value
-from pyopt.ir.interfaces import Structured
+from pyopt.ir.interfaces import CarryingLoop, Structured
 from pyopt.ir.types import DYNAMIC, TensorType, Type
 from pyopt.transforms.fuse_consumer.narrowing import stop_writing
 from pyopt.transforms.fuse_consumer.plan import ConsumerStep, Plan, ReshapeStep, Source
@@ -58,6 +61,10 @@ class _Rewriter:
         self.body = editor.before(loop.body.terminator)
         self.inside: dict[Value, Value] = {}
         """The tile of each value that follows the loop."""
+        self.inherited: dict[Value, tuple[Value, Value]] = {}
+        """The consumers' results that take over a carried value, each with its iter_arg and its loop result."""
+        self.lies_in: dict[Value, Value] = {}
+        """For a tile that is updated in place, the tensor that it was cut from."""
         self.inits = set(loop.inits)
         self.removed: list[Type] = []
 
@@ -106,15 +113,43 @@ class _Rewriter:
     # The loop's own results
 
     def _stop_writing_unread(self) -> list[Value]:
-        dropped = []
+        """Gives the results that can be dropped. One whose tiles are read in other iterations has to stay."""
+        dropped, inits = [], self.loop.inits
         for result, output in self.plan.outputs.items():
-            if result not in self.live and (tile := stop_writing(self.loop, result.index, output, self.editor)):
-                self.inside[result] = self.body.with_dims(*tile)
-                self.inside[result].name = result.name
-                self.editor.release([self.inside[result]])
-                self.removed.append(result.type)
+            accesses = None if result in self.live else accesses_within(output.writes, output.tile, self.values)
+            if accesses is None:
+                continue
+            start = inits[result.index]
+            is_read = any(isinstance(access, ExtractSlice) for access in accesses.slices)
+            heir = self._heir_of(result, output.tile) if is_read and not isinstance(start.op, Empty) else None
+            if heir is None:
                 dropped.append(result)
+            else:
+                start = output.writes.versions[0]
+                self.inherited[heir] = start, result
+            finished = stop_writing(self.loop, result.index, output, accesses, start, self.editor)
+            tile = self.inside[result] = self.body.with_dims(*finished)
+            tile.name = result.name
+            self.lies_in[tile] = start
+            self.editor.release([tile])
+            self.removed.append(result.type)
         return dropped
+
+    def _heir_of(self, unread: Value, tile: Tile) -> Value | None:
+        """A consumer's result that can be carried in place of `unread`.
+
+        The producer then goes on updating its init in place. Otherwise each tile of that would have to be copied.
+        """
+        for op, step in self.plan.steps.items():
+            for result in op.results if isinstance(step, ConsumerStep) else ():
+                if result.type is not unread.type or result not in self.live or result in self.inherited:
+                    continue
+                assert isinstance(step, ConsumerStep)
+                has_own_init = step.sources[step.tilable.first_init + result.index].is_outside
+                has_same_shape = all(map(same, step.shapes[result.index], self.values.shape(unread)))
+                if has_same_shape and not has_own_init and same_tile(step.results[result.index], tile):
+                    return result
+        return None
 
     def _tile_of(self, value: Value) -> Value:
         if value not in self.inside:
@@ -145,8 +180,9 @@ class _Rewriter:
         carried: list[tuple[Value, Value, Value]] = []
         for result in op.results:
             if result in self.live:
-                iter_arg, whole = self._carry(step, result)
-                operands[first_init + result.index] = self._carried_destination(step, result, iter_arg)
+                iter_arg, whole = self.inherited.get(result) or self._carry(step, result)
+                iter_arg.name = whole.name = result.name
+                operands[first_init + result.index] = self._carried_destination(step, result, operands, iter_arg)
                 carried.append((result, iter_arg, whole))
             else:
                 operands[first_init + result.index] = self._local_destination(step, result, operands)
@@ -155,6 +191,8 @@ class _Rewriter:
         step.tilable.become_tile(step.loops, operands, self.body)
         for result in op.results:
             self.inside[result] = result
+            if home := self.lies_in.get(operands[first_init + result.index]):
+                self.lies_in[result] = home
         for result, iter_arg, whole in carried:
             result.replace_uses_with(whole, self._stays_outside)
             self._write(result, iter_arg, step.results[result.index])
@@ -179,29 +217,36 @@ class _Rewriter:
             sizes = [self.above.value(size) if n == DYNAMIC else n for n, size in zip(type_.shape, shape, strict=True)]
             init = build.empty(self.above.builder, sizes, type_.element)
         self.inits.add(init)
-        iter_arg, whole = self.loop.add_carried(init)
-        iter_arg.name = whole.name = result.name
-        return iter_arg, whole
+        return self.loop.add_carried(init)
 
-    def _carried_destination(self, step: ConsumerStep, result: Value, iter_arg: Value) -> Value:
+    def _carried_destination(self, step: ConsumerStep, result: Value, inputs: list[Value], iter_arg: Value) -> Value:
         at = step.tilable.first_init + result.index
-        is_read = step.sources[at] in (Source.TILE, Source.OUTSIDE)
-        if is_read and self.loop.operands[-1] is not step.operands[at]:
+        starts_as_init = self.loop.inits[-1] is step.operands[at]
+        if step.sources[at] is Source.TILE or (step.sources[at] is Source.OUTSIDE and not starts_as_init):
             return self._read(step, at)
+        spent = self._spent_input(step, result, inputs) if result in self.inherited else None
+        if spent is not None and self.lies_in.get(spent) is iter_arg:
+            return spent
         return self.body.slice(iter_arg, step.results[result.index])
 
     def _local_destination(self, step: ConsumerStep, result: Value, inputs: list[Value]) -> Value:
-        """For a result that only fused ops read. An elementwise op overwrites an input that nothing else needs."""
-        tilable, element = step.tilable, result.type_as(TensorType).element
-        at = tilable.first_init + result.index
+        """For a result that only fused ops read."""
+        at, element = step.tilable.first_init + result.index, result.type_as(TensorType).element
         if step.sources[at] in (Source.TILE, Source.OUTSIDE):
             return self._read(step, at)
-        for number, tile in enumerate(inputs[: tilable.first_init]):
-            if step.sources[number] is Source.TILE and tilable.can_overwrite_input(number, result.index):
-                is_spent = all(user is tilable.op for user in (*tile.uses, *step.operands[number].uses))
-                if is_spent and isinstance(tile.op, Structured) and tile.type_as(TensorType).element is element:
+        spent = self._spent_input(step, result, inputs)
+        return spent or self.body.empty(step.results[result.index], step.shapes[result.index], element)
+
+    def _spent_input(self, step: ConsumerStep, result: Value, inputs: list[Value]) -> Value | None:
+        """A tile that nothing else needs, which an elementwise op can overwrite. So a chain of them shares one."""
+        tilable, element = step.tilable, result.type_as(TensorType).element
+        for at, tile in enumerate(inputs[: tilable.first_init]):
+            if step.sources[at] is Source.TILE and tilable.can_overwrite_input(at, result.index):
+                is_spent = all(user is tilable.op for user in chain(tile.uses, step.operands[at].uses))
+                is_computed = isinstance(tile.op, (Structured, CarryingLoop))
+                if is_spent and is_computed and tile.type_as(TensorType).element is element:
                     return tile
-        return self.body.empty(step.results[result.index], step.shapes[result.index], element)
+        return None
 
     def _write(self, part: Value, iter_arg: Value, tile: Tile) -> None:
         loop = self.loop

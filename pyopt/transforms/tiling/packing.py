@@ -24,6 +24,7 @@ class RelayoutTiling(Tilable):
         self._plain = 0 if isinstance(op, Pack) else 1
         self._blocks = {dim: values.of(size) for dim, size in zip(op.inner_dims, op.tiles, strict=True)}
         self._order = op.outer_permutation
+        self._block_shape = op.packed.type_as(TensorType).shape[len(self._order) :]
 
     def extents(self) -> Sequence[Expr]:
         return [self.values.size(self.op.packed, self._order.index(dim)) for dim in range(len(self._order))]
@@ -70,6 +71,6 @@ class RelayoutTiling(Tilable):
         # The verifier wants the sizes of a block in the packed type, just as static as the op gives them.
         at, rank, retyped = 1 - self._plain, len(self._order), list(operands)
         type_ = operands[at].type_as(TensorType)
-        shape = type_.shape[:rank] + self.op.packed.type_as(TensorType).shape[rank:]
+        shape = type_.shape[:rank] + self._block_shape
         retyped[at] = build.cast(tiles.builder, operands[at], type_.with_shape(shape))
         super().become_tile(loops, retyped, tiles)
