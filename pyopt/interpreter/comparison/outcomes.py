@@ -16,6 +16,7 @@ from pyopt.ir.types import FunctionType, Type
 
 _ULPS = 8
 """How far f32 and f64 may differ without a reduction to blame, as when a folder rounds exp() the other way."""
+_GONE = "a buffer that has been freed or has left its scope"
 
 
 class Observed(NamedTuple):
@@ -41,7 +42,7 @@ def observe(machine: Machine, type_: Type, value: Datum, *, is_result: bool = Fa
         machine.budget.allocate(value.shape)
         return Observed(type_, value)
     if value.allocation.ended:
-        return f"a buffer that {value.allocation.ended}"
+        return _GONE
     return Observed(type_, value.get(), is_result or value.allocation.was_written)
 
 
@@ -69,9 +70,11 @@ def census(outcome: Outcome) -> Census:
 
 
 def first_difference(expected: Outcome, actual: Outcome, slack: Mapping[str, Array]) -> str | None:
-    """What is undefined in `expected` may be anything. `slack` is how much further each element may be off."""
+    """What is undefined or gone in `expected` may be anything. `slack` is how much further each element may be off."""
     for label in {**expected, **actual}:
         before, after = expected.get(label, "nothing"), actual.get(label, "nothing")
+        if before is _GONE:
+            continue
         if isinstance(before, str) or isinstance(after, str) or before.type is not after.type:
             if (was := _summary(before)) != (now := _summary(after)):
                 return f"{label} was {was}, and is now {now}"

@@ -174,9 +174,10 @@ def _cast(op: Operation, machine: Machine) -> Kernel:
 
     def cast(buffer: Buffer) -> Buffer:
         conforming(buffer, type_)
-        if layout is not None and buffer.data.size:
-            # The stride of a dimension of size 1 is never used.
-            pairs = [pair for size, *pair in zip(buffer.shape, buffer.strides, layout[0], strict=True) if size > 1]
+        if layout is not None:
+            # The strides of an empty view, and that of a dimension of size 1, are never used.
+            described = zip(buffer.shape, buffer.strides, layout[0], strict=True)
+            pairs = [pair for size, *pair in described if size > 1 and buffer.data.size]
             if any(declared not in (actual, DYNAMIC) for actual, declared in [*pairs, (buffer.offset, layout[1])]):
                 raise Trap(f"casts a view with strides {list(buffer.strides)} and offset {buffer.offset} to {type_}")
         return buffer

@@ -182,6 +182,12 @@ def test_a_dropped_zero_fill_is_found():
     check("different", "and is now undefined", text, ("outs(%z", "outs(%e"))
 
 
+def test_a_buffer_that_was_freed_may_stay_but_not_the_reverse():
+    kept, free = "func.func @f(%a: memref<f32>) { return }", "memref.dealloc %a : memref<f32> return"
+    check("different", "argument 0 was a memref<f32>, and is now a buffer that has been freed", kept, ("return", free))
+    assert compared(kept.replace("return", free), (free, "return")) == ("same", "")
+
+
 def test_printed_values_are_compared():
     text = "func.func @f(%x: i32) { vector.print %x : i32\n return }"
     check("different", "printed item 1 was nothing, and is now a i32", text, ("return", "vector.print %x : i32 return"))

@@ -118,6 +118,13 @@ def test_a_reshaped_buffer_is_a_view():
     assert flat.tolist() == [0, 0, 4, 0, 0, 0]
 
 
+def test_a_tensor_is_reshaped_in_row_major_order():
+    body = """%r = tensor.reshape %t(%sizes) : (tensor<2x3xi8>, tensor<2xindex>) -> tensor<?x?xi8>
+      return %r : tensor<?x?xi8>"""
+    [r] = run(body, "(%t: tensor<2x3xi8>, %sizes: tensor<2xindex>) -> tensor<?x?xi8>", [[1, 2, 3], [4, 5, 6]], [3, 2])
+    assert r.tolist() == [[1, 2], [3, 4], [5, 6]]
+
+
 def test_an_unpack_may_leave_whole_tiles_out():
     body = """%e = tensor.empty(%c3) : tensor<?xi32>
       %r = linalg.unpack %t inner_dims_pos = [0] inner_tiles = [2] into %e : tensor<?x2xi32> -> tensor<?xi32>

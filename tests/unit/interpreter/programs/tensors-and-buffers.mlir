@@ -77,11 +77,9 @@ func.func @constants() -> (memref<2x2xf16>, tensor<3xi1>, tensor<2x3xi32>) {
   return %table, %flags, %sparse : memref<2x2xf16>, tensor<3xi1>, tensor<2x3xi32>
 }
 
-func.func @reshaped(%t: tensor<2x3xi32>, %rows: memref<2x3xi32>, %n: index) -> (tensor<?x?xi32>, memref<4xi32>) {
+func.func @atomic(%t: tensor<2x3xi32>, %rows: memref<2x3xi32>) -> (index, memref<4xi32>) {
   %c1 = arith.constant 1 : index
   %rank = tensor.rank %t : tensor<2x3xi32>
-  %shape = tensor.from_elements %n, %rank : tensor<2xindex>
-  %r = tensor.reshape %t(%shape) : (tensor<2x3xi32>, tensor<2xindex>) -> tensor<?x?xi32>
   %old = memref.generic_atomic_rmw %rows[%c1, %c1] : memref<2x3xi32> {
   ^bb0(%x: i32):
     %y = arith.shli %x, %x : i32
@@ -89,5 +87,5 @@ func.func @reshaped(%t: tensor<2x3xi32>, %rows: memref<2x3xi32>, %n: index) -> (
   }
   %copy = memref.alloc() : memref<4xi32>
   linalg.fill ins(%old : i32) outs(%copy : memref<4xi32>)
-  return %r, %copy : tensor<?x?xi32>, memref<4xi32>
+  return %rank, %copy : index, memref<4xi32>
 }
