@@ -6,7 +6,7 @@ decides first, then edits through the Rewriter, and says whether it did. The dri
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, Protocol, TypeVar
 
 from pyopt.dialects import arith, ub
@@ -137,6 +137,13 @@ class Rewriter:
         op.set_operand(index, value)
         self.release([old])
         return self.changed(op)
+
+    def drop_operands(self, op: Operation, positions: Collection[int]) -> None:
+        """For an op without segment sizes."""
+        dropped = [op.operands[position] for position in positions]
+        op.set_operands([operand for position, operand in enumerate(op.operands) if position not in positions])
+        self.release(dropped)
+        self.changed(op)
 
     def release(self, values: Iterable[Value]) -> None:
         """Report that these values have lost a user."""

@@ -6,8 +6,9 @@ from pyopt.dialects.arith import CMPF, CMPI, CONSTANT
 from pyopt.ir.attributes import Attribute, IntegerAttr
 from pyopt.ir.builder import Builder
 from pyopt.ir.core import Value
+from pyopt.ir.definition import OpDef
 from pyopt.ir.interfaces import Index
-from pyopt.ir.types import INDEX, FloatType, element_of
+from pyopt.ir.types import INDEX, FloatType, Type, element_of
 
 
 def constant(builder: Builder, value: Attribute) -> Value:
@@ -28,3 +29,8 @@ def compare(builder: Builder, predicate: str, lhs: Value, rhs: Value) -> Value:
     definition = CMPF if isinstance(element_of(lhs.type), FloatType) else CMPI
     number = IntegerAttr(definition.properties["predicate"].cases.index(predicate))
     return builder.build(definition, predicate=number, lhs=lhs, rhs=rhs).result
+
+
+def cast(builder: Builder, definition: OpDef, source: Value, type_: Type) -> Value:
+    """One of the casts, such as `arith.EXTSI`."""
+    return builder.build(definition, [type_], **{"in": source}).result

@@ -25,3 +25,6 @@ class Compare(Operation):
     def predicate(self) -> str:
         """As custom form spells it, such as "slt"."""
         return self.definition.properties["predicate"].cases[self.property_as("predicate", IntegerAttr).value]
+
+    def set_predicate(self, predicate: str) -> None:
+        self.set_property("predicate", IntegerAttr(self.definition.properties["predicate"].cases.index(predicate)))

@@ -36,7 +36,8 @@ class Options(NamedTuple):
 
 
 def run(root: Operation, options: Options, remarks: Remarks) -> bool:
-    rulebook = Rulebook(options.enable_patterns, options.disable_patterns)
+    dialects = {dialect for op in root.walk() if (dialect := op.definition.dialect)}
+    rulebook = Rulebook(dialects, options.enable_patterns, options.disable_patterns)
     budget = _REWRITES_PER_OP * sum(1 + len(op.operands) for op in root.walk())
     changed = False
     with room_to_recurse():

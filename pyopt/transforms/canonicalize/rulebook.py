@@ -1,10 +1,10 @@
-"""Finds the rules for an op. A dialect's `folds` module is imported when the first of its ops is met."""
+"""Finds the rules for an op. A dialect's `folds` module is imported only for a program that uses the dialect."""
 
 from __future__ import annotations
 
 import functools
 import importlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from importlib.util import find_spec
 from typing import NamedTuple
 
@@ -24,7 +24,11 @@ class OpRules(NamedTuple):
 
 
 class Rulebook:
-    def __init__(self, enabled: Collection[str], disabled: Collection[str]) -> None:
+    """A dialect may have rules for another's ops, as linalg has for a cast of its results."""
+
+    def __init__(self, dialects: Iterable[Dialect], enabled: Collection[str], disabled: Collection[str]) -> None:
+        """`dialects` are those of the program. The rules of an op's own dialect are found even if it is not there."""
+        self._in_use = [rules_of(dialect) for dialect in sorted(dialects, key=lambda dialect: dialect.name)]
         self._enabled = enabled
         self._disabled = disabled
         self._known: dict[OpDef, OpRules] = {}
@@ -32,11 +36,14 @@ class Rulebook:
     def __getitem__(self, definition: OpDef) -> OpRules:
         found = self._known.get(definition)
         if found is None:
-            rules = rules_of(definition.dialect)
-            patterns = [pattern for pattern in rules.patterns.get(definition, ()) if self._allows(pattern.__name__)]
+            own = rules_of(definition.dialect)
+            tables = dict.fromkeys([own, *self._in_use])
+            folders = [folder for table in tables for folder in table.folders.get(definition, ())]
+            patterns = [pattern for table in tables for pattern in table.patterns.get(definition, ())]
+            patterns = [pattern for pattern in patterns if self._allows(pattern.__name__)]
             if definition.traits & Trait.COMMUTATIVE:
                 patterns.insert(0, _constants_last)
-            found = self._known[definition] = OpRules(rules.folders.get(definition, ()), patterns, rules.materialize)
+            found = self._known[definition] = OpRules(folders, patterns, own.materialize)
         return found
 
     def _allows(self, name: str) -> bool:

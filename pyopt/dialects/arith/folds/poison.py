@@ -1,0 +1,48 @@
+"""Whether the arithmetic that gives a value can make it poison."""
+
+from __future__ import annotations
+
+from pyopt.dialects import arith, ub
+from pyopt.dialects.arith.folds.numbers import uniform_number, width_of
+from pyopt.ir.attributes import EnumAttr
+from pyopt.ir.core import Operation, Value
+from pyopt.ir.interfaces import LoopLike
+
+_MOST_OPS_TRACED = 32
+_SHIFTS = {f"arith.{name}" for name in ("shli", "shrsi", "shrui")} | {f"index.{n}" for n in ("shl", "shrs", "shru")}
+
+
+def may_be_poison(value: Value) -> bool:
+    """The arguments of a function, and induction variables, are taken to be well defined. So is memory."""
+    pending = [value]
+    for _ in range(_MOST_OPS_TRACED):
+        if not pending:
+            return False
+        value = pending.pop()
+        if value.op is not None:
+            if _can_make_poison(value.op):
+                return True
+            pending += value.op.operands
+        elif _is_passed_within_function(value):
+            return True
+    return True
+
+
+def _is_passed_within_function(argument: Value) -> bool:
+    block = argument.argument_of
+    assert block is not None and block.parent is not None
+    owner = block.parent_op
+    if isinstance(owner, LoopLike):
+        return argument not in owner.induction_variables
+    return block is not block.parent.entry
+
+
+def _can_make_poison(op: Operation) -> bool:
+    if op.name in _SHIFTS:
+        amount = uniform_number(op.operands[1])
+        if amount is None or amount >= width_of(op.result):
+            return True
+    promises = [op.properties.get(name) for name in ("overflowFlags", "fastmath")]
+    if "isExact" in op.properties or any(isinstance(flags, EnumAttr) and flags.value != "none" for flags in promises):
+        return True
+    return bool(op.regions) or op.definition in (ub.POISON, arith.FPTOSI, arith.FPTOUI)

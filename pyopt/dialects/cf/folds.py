@@ -1,0 +1,130 @@
+"""How --canonicalize simplifies branches between blocks."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pyopt.dialects import arith, cf, ub
+from pyopt.dialects.arith.build import constant
+from pyopt.dialects.cf.edges import Edge, IncomingEdges, edges_of, set_edges
+from pyopt.dialects.cf.views import ConditionalJump, Jump, Switch
+from pyopt.dialects.rewriting import Rewriter, Rules, holds_only_terminator
+from pyopt.ir.attributes import FALSE, TRUE
+from pyopt.ir.core import Block, Operation, Value
+from pyopt.ir.elements import DenseElementsAttr
+from pyopt.ir.interfaces import constant_integer
+from pyopt.ir.types import VectorType
+
+RULES = Rules()
+
+
+def _jump_to(op: Jump, edge: Edge, rewriter: Rewriter) -> bool:
+    rewriter.analysis(IncomingEdges).move(op.successors, [edge.target])
+    rewriter.before(op).build(cf.BR, [], (), [edge.target], passed=edge.passed)
+    return rewriter.erase(op)
+
+
+def _redirect(op: Jump, edges: Sequence[Edge], rewriter: Rewriter) -> bool:
+    rewriter.analysis(IncomingEdges).move(op.successors, [edge.target for edge in edges])
+    set_edges(op, edges)
+    return rewriter.changed(op)
+
+
+def _has_one_edge(block: Block, rewriter: Rewriter) -> bool:
+    return rewriter.analysis(IncomingEdges).count(block) == 1
+
+
+@RULES.pattern(cf.ASSERT)
+def assertion_holds(op: Operation, rewriter: Rewriter) -> bool:
+    return constant_integer(op.operands[0]) == 1 and rewriter.erase(op)
+
+
+@RULES.pattern(cf.BR)
+def merge_with_successor(op: Jump, rewriter: Rewriter) -> bool:
+    block, [target], passed = op.parent, op.successors, list(op.operands)
+    if block is None or block is target or not _has_one_edge(target, rewriter):
+        return False
+    if any(value.block is target for value in passed):  # A cycle that cannot be reached.
+        return False
+    rewriter.erase(op)
+    for argument, value in zip(target.arguments, passed, strict=True):
+        rewriter.replace_uses(argument, value)
+    # The empty block goes with those that cannot be reached, since taking one out of its region's list is O(n).
+    rewriter.move_ops(target, block, None)
+    rewriter.at_end(target, op.location).build(ub.DIALECT["unreachable"])
+    return True
+
+
+@RULES.pattern(cf.COND_BR)
+def constant_condition(op: ConditionalJump, rewriter: Rewriter) -> bool:
+    condition = constant_integer(op.operands[0])
+    return condition is not None and _jump_to(op, edges_of(op)[0 if condition else 1], rewriter)
+
+
+@RULES.pattern(cf.SWITCH)
+def constant_flag(op: Switch, rewriter: Rewriter) -> bool:
+    flag, cases = constant_integer(op.operands[0]), op.case_values
+    if flag is None and cases:
+        return False
+    return _jump_to(op, edges_of(op)[cases.index(flag) + 1 if flag is not None and flag in cases else 0], rewriter)
+
+
+@RULES.pattern(cf.SWITCH)
+def cases_like_default(op: Switch, rewriter: Rewriter) -> bool:
+    default, *others = edges_of(op)
+    kept = [(number, edge) for number, edge in zip(op.case_values, others, strict=True) if edge != default]
+    if len(kept) == len(others):
+        return False
+    if not kept:
+        return _jump_to(op, default, rewriter)
+    numbers = DenseElementsAttr.of_bits(VectorType([len(kept)], op.operands[0].type), [number for number, _ in kept])
+    op.set_property("case_values", numbers)
+    return _redirect(op, [default, *[edge for _, edge in kept]], rewriter)
+
+
+@RULES.pattern(cf.BR, cf.COND_BR, cf.SWITCH)
+def skip_forwarding_blocks(op: Jump, rewriter: Rewriter) -> bool:
+    edges = edges_of(op)
+    shortened = [_past_forwarding_blocks(edge) for edge in edges]
+    return shortened != edges and _redirect(op, shortened, rewriter)
+
+
+def _past_forwarding_blocks(start: Edge) -> Edge:
+    """Where the edge leads after blocks that only jump on. If those form a cycle, it stays."""
+    edge, seen = start, set()
+    while holds_only_terminator(block := edge.target) and (jump := block.terminator).definition is cf.BR:
+        if block in seen:
+            return start
+        seen.add(block)
+        if any(user is not jump for argument in block.arguments for user in argument.uses):
+            break
+        passed = [edge.passed[value.index] if value.argument_of is block else value for value in jump.operands]
+        edge = Edge(jump.successors[0], passed)
+    return edge
+
+
+@RULES.pattern(cf.COND_BR)
+def same_successor(op: ConditionalJump, rewriter: Rewriter) -> bool:
+    first, second = edges_of(op)
+    if first.target is not second.target:
+        return False
+    if first != second and rewriter.analysis(IncomingEdges).count(first.target) > 2:
+        return False
+    builder = rewriter.before(op)
+
+    def choose(a: Value, b: Value) -> Value:
+        return builder.build(arith.SELECT, condition=op.operands[0], true_value=a, false_value=b).result
+
+    passed = [a if a is b else choose(a, b) for a, b in zip(first.passed, second.passed, strict=True)]
+    return _jump_to(op, Edge(first.target, passed), rewriter)
+
+
+@RULES.pattern(cf.COND_BR)
+def condition_known_in_successors(op: ConditionalJump, rewriter: Rewriter) -> bool:
+    condition, changed = op.operands[0], False
+    for target, known in zip(op.successors, (TRUE, FALSE), strict=True):
+        if target is op.parent or not _has_one_edge(target, rewriter):
+            continue
+        if users := {user for user in target if user in condition.uses}:
+            changed |= rewriter.replace_uses(condition, constant(rewriter.before(op), known), users.__contains__)
+    return changed

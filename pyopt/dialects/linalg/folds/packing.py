@@ -1,0 +1,106 @@
+"""linalg.pack and linalg.unpack."""
+
+from __future__ import annotations
+
+from pyopt.dialects import linalg
+from pyopt.dialects.linalg.folds.movement import fill_value, replace_with_fill
+from pyopt.dialects.linalg.folds.shapes import use_operands, use_types
+from pyopt.dialects.linalg.views import Pack, Relayout, Unpack
+from pyopt.dialects.rewriting import Folded, Rewriter, Rules
+from pyopt.dialects.shaped.folding import shape_of, static_part, with_constants
+from pyopt.dialects.tensor.folds.casts import sharper_source
+from pyopt.dialects.tensor.folds.elements import element_at, reshaped_constant
+from pyopt.ir.interfaces import DestinationStyle, constant_of, split_indices
+from pyopt.ir.types import DYNAMIC, TensorType
+
+RULES = Rules()
+
+
+def _is_same_layout(first: Relayout, second: Relayout) -> bool:
+    if first.inner_dims != second.inner_dims or first.outer_permutation != second.outer_permutation:
+        return False
+    return with_constants(first.tiles) == with_constants(second.tiles)
+
+
+def _tiles_divide(op: Relayout) -> bool:
+    """Whether evidently no tile is ragged."""
+    shape = shape_of(op.plain)
+    pairs = [(shape[at], tile) for at, tile in zip(op.inner_dims, static_part(op.tiles), strict=True)]
+    return all(size != DYNAMIC and tile > 0 and size % tile == 0 for size, tile in pairs)
+
+
+@RULES.folder(linalg.PACK, linalg.UNPACK)
+def known_relayout(op: Relayout) -> Folded:
+    inner = op.source.op
+    if isinstance(inner, Relayout) and inner.definition is not op.definition and inner.source.type is op.result.type:
+        is_padded = any(isinstance(one, Pack) and one.padding_value for one in (op, inner))
+        # Unpacking ragged tiles drops elements, which packing does not bring back.
+        if not is_padded and _is_same_layout(op, inner) and (isinstance(op, Unpack) or _is_lossless(inner)):
+            return inner.source
+    padding = op.padding_value if isinstance(op, Pack) else None
+    if padding is not None and constant_of(padding) is not element_at(constant_of(op.source), None):
+        return None
+    return reshaped_constant(op.source, op.result, only_splat=True)
+
+
+def _is_lossless(op: Relayout) -> bool:
+    plain, packed = op.plain.type_as(TensorType), op.packed.type_as(TensorType)
+    return not (plain.is_static and packed.is_static) or plain.element_count == packed.element_count
+
+
+@RULES.pattern(linalg.PACK)
+def needless_padding(op: Pack, rewriter: Rewriter) -> bool:
+    padding = op.padding_value
+    if padding is None or not _tiles_divide(op):
+        return False
+    op.set_operand_group("padding_value", [])
+    rewriter.release([padding])
+    return rewriter.changed(op)
+
+
+@RULES.pattern(linalg.PACK)
+def pack_of_fill(op: Pack, rewriter: Rewriter) -> bool:
+    scalar = fill_value(op.source)
+    if scalar is None or op.padding_value not in (None, scalar) or len(op.dest.uses) > 1:
+        return False
+    return replace_with_fill(op, scalar, op.dest, rewriter)
+
+
+@RULES.pattern(linalg.UNPACK)
+def overwritten_destination(op: Unpack, rewriter: Rewriter) -> bool:
+    maker = op.dest.op
+    return isinstance(maker, DestinationStyle) and rewriter.set_operand(op, 1, maker.inits[op.dest.index])
+
+
+@RULES.pattern(linalg.PACK, linalg.UNPACK)
+def sizes_of_untiled_dimensions(op: Relayout, rewriter: Rewriter) -> bool:
+    plain, packed = list(shape_of(op.plain)), list(shape_of(op.packed))
+    for outer, at in enumerate(op.outer_permutation):
+        if at not in op.inner_dims and DYNAMIC in (plain[at], packed[outer]):
+            plain[at] = packed[outer] = max(plain[at], packed[outer])
+    shapes = (plain, packed) if isinstance(op, Pack) else (packed, plain)
+    old = [operand.type for operand in op.operands]
+    new = [value.type_as(TensorType).with_shape(shape) for value, shape in zip(op.operands, shapes, strict=False)]
+    return new != old[:2] and use_types(op, [*new, *old[2:]], rewriter)
+
+
+@RULES.pattern(linalg.PACK, linalg.UNPACK)
+def relayout_through_casts(op: Relayout, rewriter: Rewriter) -> bool:
+    source, dest = [sharper_source(value) or value for value in (op.source, op.dest)]
+    if source is op.source and dest is op.dest:
+        return False
+    plain, packed = map(shape_of, (source, dest) if isinstance(op, Pack) else (dest, source))
+    tiles = [old if size == DYNAMIC else size for old, size in zip(op.tiles, packed[len(plain) :], strict=True)]
+    divisors = dict(zip(op.inner_dims, static_part(tiles), strict=True))
+    may_be_ragged = not isinstance(op, Pack) or op.padding_value is not None
+    for outer, at in enumerate(op.outer_permutation):
+        size, count, tile = plain[at], packed[outer], divisors.get(at, 1)
+        if tile == 0 or (DYNAMIC not in (size, tile) and count not in (DYNAMIC, -(-size // tile))):
+            return False
+        divisor = count if tile == DYNAMIC else tile
+        if not may_be_ragged and size != DYNAMIC and divisor > 0 and size % divisor:
+            return False
+    static, dynamic = split_indices(tiles)
+    op.set_property("static_inner_tiles", static)
+    op.set_operand_group("inner_tiles", dynamic)
+    return use_operands(op, [source, dest], rewriter)

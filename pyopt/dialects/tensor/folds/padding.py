@@ -1,0 +1,72 @@
+"""tensor.pad: no padding, constant amounts, and casts on either side."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pyopt.dialects import tensor
+from pyopt.dialects.rewriting import Rewriter, Rules, has_one_use
+from pyopt.dialects.shaped.folding import set_indices, shape_of, static_part, with_constants
+from pyopt.dialects.shaped.sizes import static_sum
+from pyopt.dialects.tensor import build
+from pyopt.dialects.tensor.folds.casts import retype, sharpens, sharper_source
+from pyopt.dialects.tensor.views import Cast, Pad
+from pyopt.ir.core import Value
+from pyopt.ir.interfaces import Index, constant_integer
+from pyopt.ir.types import DYNAMIC, TensorType, shapes_may_match
+
+RULES = Rules()
+
+
+def padding_value(op: Pad) -> Value | None:
+    """The one value that it pads with, if that is defined outside it."""
+    [value] = op.body.terminator.operands
+    return None if value.block is op.body else value
+
+
+def _repad(op: Pad, source: Value, low: Sequence[Index], high: Sequence[Index], rewriter: Rewriter) -> bool:
+    """Give it these operands, and the sizes that follow from them."""
+    known = [static_sum(terms) for terms in zip(static_part(low), shape_of(source), static_part(high), strict=True)]
+    claimed = shape_of(op.result)
+    if not shapes_may_match(known, claimed) or any(DYNAMIC != size < 0 for size in known):
+        return False
+    rewriter.set_operand(op, 0, source)
+    set_indices(op, "low", low, rewriter)
+    set_indices(op, "high", high, rewriter)
+    retype(op.result, op.result.type_as(TensorType).with_shape(map(max, known, claimed)), rewriter)
+    return True
+
+
+@RULES.pattern(tensor.PAD)
+def no_padding(op: Pad, rewriter: Rewriter) -> bool:
+    if "nofold" in op.properties or any(constant_integer(amount) != 0 for amount in (*op.low, *op.high)):
+        return False
+    if not shapes_may_match(shape_of(op.source), shape_of(op.result)):
+        return False
+    return rewriter.replace(op, build.cast(rewriter.before(op), op.source, op.result.type))
+
+
+@RULES.pattern(tensor.PAD)
+def padding_of_cast(op: Pad, rewriter: Rewriter) -> bool:
+    source = sharper_source(op.source)
+    return source is not None and _repad(op, source, op.low, op.high, rewriter)
+
+
+@RULES.pattern(tensor.PAD)
+def cast_of_padding(op: Pad, rewriter: Rewriter) -> bool:
+    cast = op.result.users[0] if has_one_use(op.result) else None
+    if not isinstance(cast, Cast) or not sharpens(cast):
+        return False
+    op.result.type = cast.result.type
+    return rewriter.replace(cast, op.result)
+
+
+@RULES.pattern(tensor.PAD)
+def constant_amounts(op: Pad, rewriter: Rewriter) -> bool:
+    low, high = with_constants(op.low), with_constants(op.high)
+    if (low, high) == (op.low, op.high):
+        return False
+    # As in mlir-opt, only where that makes the result's type more static.
+    rows = zip(shape_of(op.result), static_part(low), shape_of(op.source), static_part(high), strict=True)
+    gains = any(size == DYNAMIC and DYNAMIC not in terms for size, *terms in rows)
+    return gains and _repad(op, op.source, low, high, rewriter)
