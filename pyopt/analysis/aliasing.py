@@ -10,12 +10,13 @@ import enum
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Final, NamedTuple
 
-from pyopt.dialects import arith, memref
+from pyopt.dialects import arith, func, memref
 from pyopt.dialects.func.views import Function
 from pyopt.dialects.memref.views import DistinctObjects, GetGlobal, Global
+from pyopt.dialects.scf.views import While
 from pyopt.ir.core import Block, Operation, Value
 from pyopt.ir.effects import Effect, EffectKind, is_buffer
-from pyopt.ir.interfaces import Branch, ViewLike, YieldingLoop
+from pyopt.ir.interfaces import Branch, LoopLike, ViewLike, YieldingLoop
 from pyopt.ir.symbols import Symbols
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import TensorType, UnrankedTensorType
@@ -197,33 +198,36 @@ class Aliasing:
 
 def _sources(buffer: Value) -> Sequence[Value]:
     """The memrefs that `buffer` is one of, or a view of one of. Empty for a root."""
-    op = buffer.op
-    if op is None:
-        loop = buffer.argument_of and buffer.argument_of.parent_op
-        if not isinstance(loop, YieldingLoop):
-            return ()
-        return _carried(loop, buffer.index - len(loop.induction_variables))
+    op = _maker(buffer)
+    if isinstance(op, YieldingLoop):
+        index = buffer.index if buffer.op else buffer.index - len(op.induction_variables)
+        return op.inits[index], op.yielded[index]
+    if isinstance(op, While):
+        if buffer.argument_of is op.before:
+            return op.inits[buffer.index], op.after.terminator.operands[buffer.index]
+        return (op.before.terminator.operands[1 + buffer.index],)
+    if op is None or buffer.op is None:
+        return ()
     if isinstance(op, ViewLike) and buffer.index == 0:
         return (op.viewed,)
     if isinstance(op, Branch):
         return op.alternatives(buffer)
-    if isinstance(op, YieldingLoop):
-        return _carried(op, buffer.index)
     if op.definition is arith.SELECT:
         return op.operands[1:]
     return (op.viewed_by(buffer),) if isinstance(op, DistinctObjects) else ()
 
 
-def _carried(loop: YieldingLoop, index: int) -> Sequence[Value]:
-    return loop.inits[index], loop.yielded[index]
+def _maker(value: Value) -> Operation | None:
+    """The op that has `value` as a result, or as an argument of one of its blocks."""
+    return value.op if value.argument_of is None else value.argument_of.parent_op
 
 
 def _as_seen_by(buffer: Value, roots: Roots) -> Roots:
     """The roots of a source of `buffer`, with the promises that hold for `buffer` itself."""
     if isinstance(buffer.op, DistinctObjects):
         return frozenset([root._replace(promises=root.promises | {buffer}) for root in roots])
-    loop = buffer.op or (buffer.argument_of and buffer.argument_of.parent_op)
-    if isinstance(loop, YieldingLoop) and any(root.promises for root in roots):
+    loop = _maker(buffer)
+    if isinstance(loop, LoopLike) and any(root.promises for root in roots):
         # A promise made in one iteration says nothing about the buffers of another.
         return frozenset(
             root._replace(promises=frozenset(made for made in root.promises if not made.is_defined_inside(loop)))
@@ -237,13 +241,13 @@ def _receivers(buffer: Value, user: Operation) -> list[Value]:
     owner = user.parent_op if user.has(Trait.TERMINATOR) else user
     if owner is None:
         return []
-    candidates = owner.results + owner.iter_args if isinstance(owner, YieldingLoop) else owner.results
-    return [value for value in candidates if is_buffer(value) and buffer in _sources(value)]
+    arguments = [argument for region in owner.regions for block in region.blocks for argument in block.arguments]
+    return [value for value in owner.results + arguments if is_buffer(value) and buffer in _sources(value)]
 
 
 def _only_accesses(user: Operation, buffer: Value) -> bool:
     """Whether nothing keeps hold of `buffer` once `user` has run, at least for the rest of this function."""
-    if user.definition in _SHAPE_QUERIES or (user.has(Trait.TERMINATOR) and isinstance(user.parent_op, Function)):
+    if user.definition in _SHAPE_QUERIES or user.definition is func.RETURN:
         return True
     effects = user.definition.effects(user)
     if any(effect.kind is EffectKind.OBSERVABLE for effect in effects):

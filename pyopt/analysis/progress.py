@@ -1,4 +1,4 @@
-"""Which ops may keep those after them from running, or show that they have not run yet.
+"""Which ops may keep those after them from running.
 
 An op that can trap or write must not be moved ahead of one: an assertion may be all that keeps a divisor from zero.
 """
@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from pyopt.dialects import vector
 from pyopt.dialects.func.views import Call, Function
 from pyopt.ir.core import Operation
 from pyopt.ir.effects import EffectKind, is_buffer
@@ -23,7 +24,7 @@ class Progress:
         self._functions: dict[Function, bool] = {}
 
     def may_interrupt(self, op: Operation, call_depth: int = 0) -> bool:
-        """Whether the op itself may stop the program, never end, or print. Nested ops speak for themselves."""
+        """Whether the op itself may stop the program or never end. Nested ops speak for themselves."""
         if isinstance(op, Call):
             callee = self._symbols.lookup(op, op.callee)
             return not isinstance(callee, Function) or self._body_may_interrupt(callee, call_depth + 1)
@@ -33,6 +34,8 @@ class Progress:
             return True
         if op.has(Trait.TERMINATOR):
             return not op.has(Trait.PURE)
+        if op.definition is vector.PRINT:
+            return False
         is_observable = any(effect.kind is EffectKind.OBSERVABLE for effect in op.definition.effects(op))
         # Prefetches and DMA, the known ops that are observable and take a buffer, only move data.
         return is_observable and not (op.operands and is_buffer(op.operands[0]) and not op.has(Trait.OPAQUE))

@@ -15,6 +15,7 @@ from pyopt.dialects.affine import build as affine_build
 from pyopt.dialects.arith import build as arith_build
 from pyopt.dialects.control_flow import Conditional
 from pyopt.dialects.scf import build as scf_build
+from pyopt.dialects.tensor import build as tensor_build
 from pyopt.ir.affine_expr import AffineExpr, Constant, Dim, Symbol
 from pyopt.ir.affine_map import IntegerSet
 from pyopt.ir.attributes import FloatAttr, IntegerAttr
@@ -22,7 +23,7 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.elements import DenseElementsAttr
 from pyopt.ir.interfaces import AffineLoop, AppliedMap, CountedLoop, constant_integer
-from pyopt.ir.types import INDEX, FloatType, IndexType, IntegerType, Type, VectorType
+from pyopt.ir.types import INDEX, FloatType, IndexType, IntegerType, TensorType, Type, VectorType
 
 Guardable = AffineLoop | CountedLoop
 
@@ -34,6 +35,8 @@ def can_wrap(loop: Operation) -> bool:
 
 def has_placeholder(type_: Type) -> bool:
     """Whether `put_under_test` can make a value of this type for the case that its op does not run."""
+    if isinstance(type_, TensorType):
+        return type_.is_static and type_.encoding is None
     element = type_.element if isinstance(type_, VectorType) else type_
     return isinstance(element, FloatType | IndexType) or (isinstance(element, IntegerType) and not element.signedness)
 
@@ -51,8 +54,8 @@ def wrap(loop: Guardable) -> Conditional:
 
 
 def put_under_test(op: Operation, loop: Guardable) -> Conditional:
-    """Put `op` in a branch that is taken if `loop` runs. Only that loop may use its results: they are 0 otherwise."""
-    return _enclose(op, loop, lambda builder: [_zero(builder, result.type) for result in op.results])
+    """Put `op` in a branch that is taken if `loop` runs. Its results are made up where it does not."""
+    return _enclose(op, loop, lambda builder: [_placeholder(builder, result.type) for result in op.results])
 
 
 def _enclose(op: Operation, loop: Guardable, otherwise: Callable[[Builder], Sequence[Value]]) -> Conditional:
@@ -105,7 +108,9 @@ def _nonempty_test(builder: Builder, loop: CountedLoop) -> Value:
     return functools.reduce(lambda lhs, rhs: builder.build(arith.ANDI, lhs=lhs, rhs=rhs).result, tests)
 
 
-def _zero(builder: Builder, type_: Type) -> Value:
+def _placeholder(builder: Builder, type_: Type) -> Value:
+    if isinstance(type_, TensorType):
+        return tensor_build.empty(builder, type_.shape, type_.element)
     element = type_.element if isinstance(type_, VectorType) else type_
     zero = (
         FloatAttr(0, element)

@@ -72,7 +72,7 @@ def _hoist(root: Operation, policy: Policy, remarks: Remarks) -> bool:
 def _hoist_in(nests: list[Operation], surroundings: Surroundings, policy: Policy, remarks: Remarks) -> bool:
     """Go over the nests of one function until nothing more moves, so that a second run of the pass finds nothing."""
     journeys = Journeys()
-    originals = None
+    originals = None  # Noted before the first guard is made, as the ops of a guard get no remarks.
     while True:
         plans = []
         for nest in nests:
@@ -86,7 +86,8 @@ def _hoist_in(nests: list[Operation], surroundings: Surroundings, policy: Policy
     journeys.report(remarks, originals)
     for plan in plans:
         for op, refusal in plan.refusals:
-            remarks.missed("hoisted", op, refusal)
+            if originals is None or op in originals:
+                remarks.missed("hoisted", op, refusal)
     return journeys.has_moves
 
 

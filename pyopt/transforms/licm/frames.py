@@ -8,13 +8,14 @@ invariant in that loop.
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from pyopt.ir.core import Block, Operation, Value
-from pyopt.transforms.remarks import Refusal
 
 if TYPE_CHECKING:
     from pyopt.transforms.licm.memory import LoopMemory
+
+_Reason = TypeVar("_Reason")
 
 
 class Frame:
@@ -74,16 +75,16 @@ def first_depth_above(mask: int) -> int:
     return (mask.bit_length() + 1) // 2
 
 
-class Reach(NamedTuple):
+class Reach(NamedTuple, Generic[_Reason]):
     """How far out one rule lets an op go."""
 
     loops: list[Frame]
     """The loops that it may leave, outermost first."""
-    refusal: Refusal | None = None
+    refusal: _Reason | None = None
     """Why it may leave none."""
 
 
-def narrowed(loops: list[Frame], objection: Callable[[Frame], Refusal | None]) -> Reach:
+def narrowed(loops: list[Frame], objection: Callable[[Frame], _Reason | None]) -> Reach[_Reason]:
     """The loops to which there is no objection, given that an objection to one holds for all around it too."""
     refusal = objection(loops[0])
     if refusal is None:

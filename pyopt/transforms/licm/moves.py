@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pyopt.dialects.control_flow import Conditional
-from pyopt.ir.core import Operation
-from pyopt.ir.interfaces import YieldingLoop
+from pyopt.ir.core import Operation, Value
+from pyopt.ir.interfaces import LoopLike
 from pyopt.transforms import guards
 from pyopt.transforms.journeys import Journeys
 from pyopt.transforms.remarks import Refusal
@@ -27,8 +27,8 @@ class Plan:
     def __init__(self) -> None:
         self.moves: list[Move] = []
         """In the order in which the ops are to stand."""
-        self.unchanged: list[tuple[YieldingLoop, int]] = []
-        """The iter_args that always equal their inits, outermost loop first."""
+        self.unchanged: list[tuple[LoopLike, Value, int]] = []
+        """The block arguments that always equal an init, with its index, outermost loop first."""
         self.refusals: list[tuple[Operation, Refusal]] = []
         self.is_complete = True
         """Whether every op goes as far as its operands allow, so that another look would find nothing."""
@@ -44,9 +44,9 @@ def apply(plan: Plan, journeys: Journeys) -> None:
         journeys.add(op, loops_left, into_guard or bool(tested))
         for inner in tested:
             op = guards.put_under_test(op, inner)
-    for carrier, index in reversed(plan.unchanged) if plan.moves else ():
-        _use_init_outside(carrier, index)
+    for carrier, argument, index in reversed(plan.unchanged) if plan.moves else ():
+        _use_init_outside(carrier, argument, index)
 
 
-def _use_init_outside(loop: YieldingLoop, index: int) -> None:
-    loop.iter_args[index].replace_uses_with(loop.inits[index], lambda user: not loop.encloses(user))
+def _use_init_outside(loop: LoopLike, argument: Value, index: int) -> None:
+    argument.replace_uses_with(loop.inits[index], lambda user: not loop.encloses(user))

@@ -11,12 +11,13 @@ from bisect import bisect_left
 from operator import attrgetter
 from typing import Final
 
-from pyopt.ir.core import Block, Operation, Value
+from pyopt.ir.core import Operation
 from pyopt.ir.effects import no_effects
-from pyopt.ir.interfaces import Branch, LoopLike, YieldingLoop
+from pyopt.ir.interfaces import Branch, LoopLike
 from pyopt.ir.traits import Trait
 from pyopt.transforms import guards
 from pyopt.transforms.licm import drop_in, refusals
+from pyopt.transforms.licm.carried import Unchanged
 from pyopt.transforms.licm.frames import Frame, Levels, Reach, first_depth_above, narrowed
 from pyopt.transforms.licm.memory import LoopMemory
 from pyopt.transforms.licm.moves import Move, Plan
@@ -48,7 +49,7 @@ class _Planner:
         self._levels = Levels()
         self._loops: list[Frame] = []
         """The loops around the op being placed, outermost first."""
-        self._unchanged: dict[Value, bool] = {}
+        self._unchanged = Unchanged()
 
     @functools.cached_property
     def _nest(self) -> Nest:
@@ -67,7 +68,7 @@ class _Planner:
         for region in op.regions:
             for block in region.blocks:
                 frame = Frame(op, block, parent, is_loop, is_branch)
-                self._enter(frame, block)
+                self._enter(frame)
                 self._loops += [frame] * is_loop
                 self._visit_block(frame)
                 del self._loops[len(self._loops) - is_loop :]
@@ -78,26 +79,14 @@ class _Planner:
                     captured |= 1 << parent.level
         return captured, height
 
-    def _enter(self, frame: Frame, block: Block) -> None:
+    def _enter(self, frame: Frame) -> None:
         bits, loop = self._levels.bits, frame.op
-        bits.update(dict.fromkeys(block.arguments, 1 << frame.level))
-        if loop.results and frame.is_loop and isinstance(loop, YieldingLoop):
-            for index, (iter_arg, init) in enumerate(zip(loop.iter_args, loop.inits, strict=True)):
-                if self._is_unchanged(loop, index):
-                    bits[iter_arg] = bits.get(init, 1)
-                    self.plan.unchanged.append((loop, index))
-
-    def _is_unchanged(self, loop: YieldingLoop, index: int) -> bool:
-        """Whether an iter_arg is yielded as it came, or as it began, perhaps by way of inner loops that do so too."""
-        iter_arg = loop.iter_args[index]
-        if iter_arg not in self._unchanged:
-            value = loop.yielded[index]
-            while value.block is loop.body and isinstance(value.op, YieldingLoop):
-                if not self._is_unchanged(value.op, value.index):
-                    break
-                value = value.op.inits[value.index]
-            self._unchanged[iter_arg] = value is iter_arg or value is loop.inits[index]
-        return self._unchanged[iter_arg]
+        unchanged = self._unchanged.arguments(loop)
+        for argument in frame.block.arguments:
+            bits[argument] = 1 << frame.level
+            if argument in unchanged and isinstance(loop, self._policy.loops):
+                bits[argument] = bits.get(loop.inits[unchanged[argument]], 1)
+                self.plan.unchanged.append((loop, argument, unchanged[argument]))
 
     def _visit_block(self, frame: Frame) -> None:
         bits, here = self._levels.bits, 1 << frame.level
@@ -157,26 +146,26 @@ class _Planner:
         return 1 << self._record(op, mask, route, entries)
 
     def _route(self, entries: list[Entry], frame: Frame, loops: list[Frame]) -> Route | Refusal:
-        reach = Reach(loops)
+        reach: Reach[Refusal] = Reach(loops)
         for rule in (self._outside_branches, self._without_pinned_ops, self._as_upstream, self._without_conflicts):
             reach = rule(entries, frame, reach.loops)
             if reach.refusal is not None:
                 return reach.refusal
         return self._safety.route(entries, frame, reach.loops) if entries else Route(reach.loops[0])
 
-    def _outside_branches(self, entries: list[Entry], frame: Frame, loops: list[Frame]) -> Reach:
+    def _outside_branches(self, entries: list[Entry], frame: Frame, loops: list[Frame]) -> Reach[Refusal]:
         if frame.branch is None or not self._policy.is_drop_in:
             return Reach(loops)
         inner = loops[bisect_left(loops, frame.branch.depth, key=_DEPTH) :]
         return Reach(inner, None if inner else refusals.kept_as_upstream("it stands in a branch", self._policy))
 
-    def _without_pinned_ops(self, entries: list[Entry], frame: Frame, loops: list[Frame]) -> Reach:
+    def _without_pinned_ops(self, entries: list[Entry], frame: Frame, loops: list[Frame]) -> Reach[Refusal]:
         for entry in entries:
             if entry.pinned_by is not None:
                 return Reach([], refusals.pinned(entries[0].op, entry.op, entry.pinned_by))
         return Reach(loops)
 
-    def _as_upstream(self, entries: list[Entry], frame: Frame, loops: list[Frame]) -> Reach:
+    def _as_upstream(self, entries: list[Entry], frame: Frame, loops: list[Frame]) -> Reach[Refusal]:
         if not entries or not self._policy.is_drop_in:
             return Reach(loops)
         nest, levels, policy = self._nest, self._levels, self._policy
@@ -184,7 +173,7 @@ class _Planner:
             loops, lambda loop: drop_in.objection(entries, loops[loops.index(loop) :], nest, levels, policy)
         )
 
-    def _without_conflicts(self, entries: list[Entry], frame: Frame, loops: list[Frame]) -> Reach:
+    def _without_conflicts(self, entries: list[Entry], frame: Frame, loops: list[Frame]) -> Reach[Refusal]:
         if not any(entry.reads or entry.writes for entry in entries):
             return Reach(loops)
         return narrowed(loops, lambda loop: LoopMemory.of(loop, self._nest, self._levels).objection(entries))

@@ -6,10 +6,10 @@ from pyopt.analysis.aliasing import Aliasing, Origin
 from pyopt.analysis.dependence import Access
 from pyopt.dialects.func.views import Call
 from pyopt.ir.core import Operation, Value
-from pyopt.ir.effects import Effect, EffectKind, is_buffer
+from pyopt.ir.effects import Effect, EffectKind
 from pyopt.ir.interfaces import AffineLoop, LoopLike
 from pyopt.ir.traits import Trait
-from pyopt.ir.types import ShapedType
+from pyopt.ir.types import ContainerType
 from pyopt.transforms.licm.policy import Policy
 from pyopt.transforms.remarks import Refusal, Text
 
@@ -91,29 +91,29 @@ def _alias_remedy(access: Access, other: Access, aliasing: Aliasing) -> Text | N
     return f"if they never overlap, mark the argument {{llvm.noalias}}{option}"
 
 
-# Running where it might not have run. A refusal of this kind joins a hazard and a doubt.
+# Running where it might not have run: a hazard, which is only words, and a doubt, which has the code.
 
 
-def not_sure_to_run(hazard: Refusal, doubt: Refusal) -> Refusal:
-    return doubt._replace(reason=f"{hazard.reason}, and {doubt.reason}")
+def not_sure_to_run(hazard: str, doubt: Refusal) -> Refusal:
+    return doubt._replace(reason=f"{hazard}, and {doubt.reason}")
 
 
-def writes(whole: Operation, write: Access) -> Refusal:
-    return Refusal("writes", f"{_subject(whole, write.op)} writes {_name(write.buffer)}")
+def writes(whole: Operation, write: Access) -> str:
+    return f"{_subject(whole, write.op)} writes {_name(write.buffer)}"
 
 
-def may_be_freed(whole: Operation, read: Access) -> Refusal:
-    return Refusal("freed", f"{_subject(whole, read.op)} reads {_name(read.buffer)}, which may have been freed")
+def may_be_freed(whole: Operation, read: Access) -> str:
+    return f"{_subject(whole, read.op)} reads {_name(read.buffer)}, which may have been freed"
 
 
-def may_trap(whole: Operation, op: Operation) -> Refusal:
+def may_trap(whole: Operation, op: Operation) -> str:
     if isinstance(op, LoopLike):
         danger = "may never end"
-    elif any(is_buffer(value) or isinstance(value.type, ShapedType) for value in op.operands):
-        danger = "may trap on its bounds, sizes or elements"
+    elif not op.has(Trait.ELEMENTWISE) and any(isinstance(value.type, ContainerType) for value in op.operands):
+        danger = "is not proved to stay in bounds"
     else:
         danger = "may trap on its operands"
-    return Refusal("traps", f"{_subject(whole, op)} {danger}")
+    return f"{_subject(whole, op)} {danger}"
 
 
 def under_branch(branch: Operation) -> Refusal:
@@ -121,7 +121,7 @@ def under_branch(branch: Operation) -> Refusal:
 
 
 def after_interruption(op: Operation) -> Refusal:
-    reason = f"it comes after {op.name}, which may stop the program, print or never return"
+    reason = f"it comes after {op.name}, which may stop the program or never end"
     return Refusal("after-interruption", reason, op, "this op must come first")
 
 

@@ -61,7 +61,7 @@ class Safety:
 
     # Running where it would not have
 
-    def _hazard(self, entries: Sequence[Entry], loop: Frame) -> Refusal | None:
+    def _hazard(self, entries: Sequence[Entry], loop: Frame) -> str | None:
         """What could go wrong if the op always ran just before `loop`."""
         whole, nest = entries[0].op, self._nest
         for entry in entries:

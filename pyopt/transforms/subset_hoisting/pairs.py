@@ -121,7 +121,7 @@ class PairFinder:
             return False
         hazard = "the subset is not proved to be in bounds"
         if self._first_interruption is not None and self._first_interruption.is_before(extraction.op):
-            reason = f"{hazard}, and it comes after an op that may stop the program, print or never return"
+            reason = f"{hazard}, and it comes after an op that may stop the program or never end"
             return Refusal("after-interruption", reason, self._first_interruption, "this op must come first")
         if self.is_guarded or self._facts.always_runs(loop):
             return False
