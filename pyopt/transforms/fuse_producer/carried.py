@@ -6,13 +6,18 @@ then still holds what the loop started with when its iteration begins. The itera
 
 from __future__ import annotations
 
+from itertools import pairwise
+from typing import NamedTuple
+
+from pyopt.analysis.boxes import Tile, box_within
 from pyopt.analysis.coverage import moving_part, partition_flaw
 from pyopt.analysis.enumeration import Defect, Flaw
-from pyopt.analysis.index_values import IndexValues, asked_size
+from pyopt.analysis.index_values import IndexValues, LocalValues, asked_size
 from pyopt.analysis.loop_writes import Broken, Insertion, Writes, writes_of
 from pyopt.analysis.size_ties import SizeTies
-from pyopt.analysis.tile_accesses import accesses_within
+from pyopt.analysis.tile_accesses import Accesses, accesses_within
 from pyopt.dialects.tensor.views import ExtractSlice
+from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import CarryingLoop, CountedLoop
 from pyopt.transforms.fuse_producer import refusals
 from pyopt.transforms.fuse_producer.sites import Carried, Site, box_in_tile, work_for
@@ -20,8 +25,45 @@ from pyopt.transforms.remarks import Refusal
 from pyopt.transforms.tiling.tilable import Tilable
 
 
-def partitioning_writes(loop: CarryingLoop, index: int, values: IndexValues, ties: SizeTies) -> Writes | Refusal:
-    """What an iteration writes of carried value `index`, if the iterations write each element in just one of them."""
+class _Level(NamedTuple):
+    """A loop of a nest, in which each iteration is the first and the only one to touch its tile."""
+
+    loop: CarryingLoop
+    writes: Writes
+    tile: Tile
+    accesses: Accesses
+
+    @property
+    def iter_arg(self) -> Value:
+        return self.writes.versions[0]
+
+    @property
+    def users(self) -> list[Operation]:
+        return [user for user in self.iter_arg.uses if not asked_size(user)]
+
+
+def plan_carried(producer: Tilable, loop: CarryingLoop, index: int, ties: SizeTies) -> Site | Refusal:
+    values, result = producer.values, loop.inits[index]
+    found = partition_by(loop, index, values, ties)
+    if isinstance(found, Refusal):
+        return found
+    accesses = accesses_within(*found, values)
+    if accesses is None:
+        return refusals.reads_other_tiles(loop, result)
+    levels = [_Level(loop, *found, accesses)]
+    while inner := _next_level(levels[-1], values):
+        levels.append(inner)
+    # A loop with one iteration splits nothing, and may well be a reduction.
+    splitting = [level for above, level in pairwise(levels) if level.tile != above.tile]
+    for level in reversed(splitting):
+        site = _site(producer, loop, index, level)
+        if isinstance(site, Site) or site.code == "never-read":
+            return site
+    return _site(producer, loop, index, levels[0])
+
+
+def partition_by(loop: CarryingLoop, index: int, values: IndexValues, ties: SizeTies) -> tuple[Writes, Tile] | Refusal:
+    """What an iteration writes of carried value `index`, if each element is written in exactly one."""
     init = loop.inits[index]
     counters = values.counters(loop) if isinstance(loop, CountedLoop) else None
     writes = writes_of(loop, index, values)
@@ -29,42 +71,63 @@ def partitioning_writes(loop: CarryingLoop, index: int, values: IndexValues, tie
         return refusals.not_threaded(loop, init, writes)
     if counters is None:
         return refusals.no_partition(loop, init, Flaw(Defect.IRREGULAR))
-    shape = values.shape(init)
+    shape, tile = values.shape(init), moving_part(writes.box, counters)
     flaw = partition_flaw(writes.box, shape, counters)
     if flaw is not None and flaw.defect in (Defect.MAYBE_UNCOVERED, Defect.IRREGULAR):
         flaw = partition_flaw(writes.box, shape, counters, lambda expr: ties.simplify(expr, loop))
-    return writes if flaw is None else refusals.no_partition(loop, init, flaw)
+        if flaw is not None and _holds_locally(loop, index, tile):
+            return writes, tile
+    return (writes, tile) if flaw is None else refusals.no_partition(loop, init, flaw)
 
 
-def plan_carried(producer: Tilable, loop: CarryingLoop, index: int, ties: SizeTies) -> Site | Refusal:
-    values, result, iter_arg = producer.values, loop.inits[index], loop.iter_args[index]
-    writes = partitioning_writes(loop, index, values, ties)
-    if isinstance(writes, Refusal):
-        return writes
+def _holds_locally(loop: CarryingLoop, index: int, tile: Tile) -> bool:
+    """Whether the same tiles are a partition when the size of an outer loop's tile is not looked into."""
     assert isinstance(loop, CountedLoop)
-    tile = moving_part(writes.box, values.counters(loop) or [])
+    values = LocalValues(loop)
+    counters, writes = values.counters(loop), writes_of(loop, index, values)
+    if counters is None or isinstance(writes, Broken):
+        return False
+    moves_alike = [span is None for span in moving_part(writes.box, counters)] == [span is None for span in tile]
+    return moves_alike and partition_flaw(writes.box, values.shape(loop.inits[index]), counters) is None
+
+
+def _next_level(outer: _Level, values: IndexValues) -> _Level | None:
+    """In a perfect nest, an inner loop takes over the whole tensor, and partitions the outer loop's tile of it."""
+    loop, *others = outer.users
+    if others or not isinstance(loop, CarryingLoop) or not isinstance(loop, CountedLoop):
+        return None
+    counters, writes = values.counters(loop), writes_of(loop, loop.inits.index(outer.iter_arg), values)
+    if counters is None or isinstance(writes, Broken):
+        return None
+    box = box_within(writes.box, outer.writes.box)
+    if box is None or partition_flaw(box, [span.size for span in outer.writes.box], counters):
+        return None
+    tile = tuple([own or above for own, above in zip(moving_part(writes.box, counters), outer.tile, strict=True)])
     accesses = accesses_within(writes, tile, values)
-    if accesses is None:
-        return refusals.reads_other_tiles(loop, result)
-    work = work_for(producer, result, tile)
+    return None if accesses is None else _Level(loop, writes, tile, accesses)
+
+
+def _site(producer: Tilable, outermost: CarryingLoop, index: int, level: _Level) -> Site | Refusal:
+    result, boxes, users = outermost.inits[index], level.accesses.slices, level.users
+    work = work_for(producer, result, level.tile)
     if isinstance(work, Refusal):
         return work
     made = work.operands[producer.first_init + result.index]
-    if [span is None for span in made] != [span is None for span in tile]:
-        return refusals.no_tile(result, next(dim for dim, span in enumerate(tile) if (span is None) != (not made[dim])))
-
-    users = [user for user in iter_arg.uses if not asked_size(user)]
+    for dim, span in enumerate(level.tile):
+        if span is not None and made[dim] is None:
+            return refusals.no_tile(result, dim)
     reads = {}
     for read in users:
         if isinstance(read, ExtractSlice):
-            if (inside := box_in_tile(accesses.slices[read], made)) is None:
+            if (inside := box_in_tile(boxes[read], made)) is None:
                 return refusals.out_of_bounds(read)
             reads[read] = inside
     # What an iteration does not overwrite at once, it may keep or read later.
     is_inserted = not all(
-        user in reads or (isinstance(user, Insertion) and accesses.slices[user] == writes.box) for user in users
+        user in reads or (isinstance(user, Insertion) and boxes[user] == level.writes.box) for user in users
     )
     if not reads and not is_inserted:
-        return refusals.never_read(loop, result)
-    anchor = min([owner for user in users if (owner := user.ancestor_in(loop.body))], key=lambda op: op.position)
-    return Site(result, work, anchor, loop, reads, Carried(loop, index, iter_arg, is_inserted))
+        return refusals.never_read(level.loop, result)
+    owners = [owner for user in users if (owner := user.ancestor_in(level.loop.body))]
+    anchor = min(owners, key=lambda op: op.position)
+    return Site(result, work, anchor, level.loop, reads, Carried(outermost, index, level.iter_arg, is_inserted))

@@ -74,12 +74,11 @@ def plan_fusion(producer: Tilable, around: Surroundings) -> Plan:
 def _plan_uses(producer: Tilable, around: Surroundings) -> Iterator[tuple[Operation, Site | Refusal | None]]:
     """None for a use that is not in a loop's tile at all. Asking for a size does not count as a use."""
     for result in producer.op.results:
-        for user, count in result.uses.items():
+        for user in result.uses:
             if isinstance(user, ExtractSlice):
                 yield user, _plan_slice(producer, user, around)
             elif isinstance(user, CarryingLoop):
                 indices = [index for index, init in enumerate(user.inits) if init is result]
-                assert len(indices) == count
                 yield from [(user, _plan_init(producer, user, index, around)) for index in indices]
             elif not asked_size(user):
                 yield user, None

@@ -7,7 +7,7 @@ from pyopt.analysis.size_ties import SizeTies
 from pyopt.ir.core import Block, Operation, Value
 from pyopt.ir.interfaces import CarryingLoop, Structured
 from pyopt.ir.types import TensorType
-from pyopt.transforms.fuse_producer.carried import partitioning_writes
+from pyopt.transforms.fuse_producer.carried import partition_by
 from pyopt.transforms.remarks import Refusal
 from pyopt.transforms.tiling.reshapes import as_reshape
 
@@ -34,8 +34,8 @@ class PostOps:
             return None
         if source not in self._is_tiled:
             assert isinstance(source.op, CarryingLoop)
-            writes = partitioning_writes(source.op, source.index, self._values, self._ties)
-            self._is_tiled[source] = not isinstance(writes, Refusal)
+            found = partition_by(source.op, source.index, self._values, self._ties)
+            self._is_tiled[source] = not isinstance(found, Refusal)
         return source.op if self._is_tiled[source] else None
 
     def _source(self, value: Value, block: Block) -> Value | None:

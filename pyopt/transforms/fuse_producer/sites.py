@@ -28,6 +28,7 @@ class Carried(NamedTuple):
     loop: CarryingLoop
     position: int
     iter_arg: Value
+    """That of the loop in which the tile is computed, which may be an inner one of a perfect nest."""
     is_inserted: bool
     """Whether the tile has to be put into the iter_arg, because more than `reads` see what is there."""
 

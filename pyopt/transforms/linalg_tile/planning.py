@@ -11,6 +11,7 @@ from pyopt.analysis.index_values import IndexValues
 from pyopt.dialects import cf
 from pyopt.ir.affine_expr import Dim
 from pyopt.ir.core import Operation
+from pyopt.ir.diagnostics import counted
 from pyopt.ir.effects import EffectKind
 from pyopt.ir.interfaces import Structured
 from pyopt.transforms.linalg_tile.options import Options
@@ -56,7 +57,7 @@ def plan_tiling(op: Operation, options: Options, values: IndexValues) -> Plan | 
     extents = _extents(tilable)
     loops = [Loop(dim, extents[dim], size) for dim, size in options.tile_sizes(len(extents)).items()]
     if not loops:
-        return Refusal("no-tiled-loop", f"'sizes' has nothing but 0 for its {len(extents)} loops")
+        return Refusal("no-tiled-loop", f"'sizes' cuts none of its {counted(len(extents), 'loop')}")
     if 0 in extents:
         return Refusal("empty", f"its loop d{list(extents).index(0)} never runs, so it does no work")
     is_parallel = options.loop == "forall"

@@ -29,6 +29,7 @@ def apply_plan(plan: Plan) -> None:
     work = tuple([spans.get(dim) for dim in range(len(tilable.extents()))])
     needed = tilable.operand_tiles(work)
     assert not isinstance(needed, Refusal)
+    above.builder.anchor = nest[0]
     _ask_whole_sizes(op.operands, needed, above)
 
     for inner, loop in zip(nest[1:], plan.loops, strict=False):
@@ -36,6 +37,8 @@ def apply_plan(plan: Plan) -> None:
 
     innermost = nest[-1]
     body = TileBuilder(Builder.before(innermost.body.terminator), values)
+    for span in spans.values():
+        body.index(span.size)
     inits = slice(tilable.first_init, tilable.first_init + len(op.results))
     operands = list(op.operands)
     operands[inits] = innermost.iter_args
