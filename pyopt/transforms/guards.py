@@ -21,16 +21,25 @@ from pyopt.ir.affine_map import IntegerSet
 from pyopt.ir.attributes import FloatAttr, IntegerAttr
 from pyopt.ir.builder import Builder
 from pyopt.ir.core import Operation, Value
+from pyopt.ir.effects import is_effect_free
 from pyopt.ir.elements import DenseElementsAttr
 from pyopt.ir.interfaces import AffineLoop, AppliedMap, CountedLoop, constant_integer
+from pyopt.ir.traits import Trait
 from pyopt.ir.types import INDEX, FloatType, IndexType, IntegerType, TensorType, Type, VectorType
+from pyopt.transforms.affine_symbols import may_serve_as_symbol
 
 Guardable = AffineLoop | CountedLoop
 
 
 def can_wrap(loop: Operation) -> bool:
     """Whether its bounds tell if it runs, and its inits are its results if it does not."""
-    return isinstance(loop, Guardable) and len(loop.inits) == len(loop.results)
+    if not isinstance(loop, Guardable) or len(loop.inits) != len(loop.results):
+        return False
+    # MLIR takes the result of a pure loop on symbols as a symbol, but below the top level never that of an scf.if.
+    owner = loop.parent_op
+    if isinstance(loop, AffineLoop) or owner is None or owner.has(Trait.AFFINE_SCOPE):
+        return True
+    return not (may_serve_as_symbol(loop.results) and is_effect_free(loop))
 
 
 def has_placeholder(type_: Type) -> bool:

@@ -20,6 +20,7 @@ from pyopt.ir.core import Operation
 from pyopt.ir.interfaces import AffineLoop, LoopLike
 from pyopt.ir.limits import room_to_recurse
 from pyopt.ir.traits import Trait
+from pyopt.transforms.affine_symbols import repair_applies
 from pyopt.transforms.journeys import Journeys
 from pyopt.transforms.licm import moves
 from pyopt.transforms.licm.nest import Surroundings
@@ -80,7 +81,8 @@ def _hoist_in(nests: list[Operation], surroundings: Surroundings, policy: Policy
             if originals is None and any(move.into_guard or move.tested for move in plans[-1].moves):
                 originals = set(surroundings.unit.walk())
             moves.apply(plans[-1], journeys)
-        if not any(plan.moves for plan in plans) or all(plan.is_complete for plan in plans):
+        has_repairs = any(plan.moves_indices for plan in plans) and repair_applies(surroundings.unit)
+        if not any(plan.moves for plan in plans) or (all(plan.is_complete for plan in plans) and not has_repairs):
             break
         nests = _find_nests(surroundings.unit, policy, [])
     journeys.report(remarks, originals)

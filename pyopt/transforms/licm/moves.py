@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pyopt.dialects.control_flow import Conditional
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import LoopLike
+from pyopt.ir.types import INDEX
 from pyopt.transforms import guards
 from pyopt.transforms.journeys import Journeys
 from pyopt.transforms.remarks import Refusal
@@ -32,6 +33,10 @@ class Plan:
         self.refusals: list[tuple[Operation, Refusal]] = []
         self.is_complete = True
         """Whether every op goes as far as its operands allow, so that another look would find nothing."""
+
+    @property
+    def moves_indices(self) -> bool:
+        return any(result.type is INDEX for move in self.moves for result in move.op.results)
 
 
 def apply(plan: Plan, journeys: Journeys) -> None:

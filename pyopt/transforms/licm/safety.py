@@ -14,8 +14,8 @@ from typing import NamedTuple
 from pyopt.analysis.footprints import cannot_trap
 from pyopt.ir.interfaces import AffineLoop, LoopLike
 from pyopt.ir.limits import MAX_NESTING
-from pyopt.ir.types import INDEX
 from pyopt.transforms import guards
+from pyopt.transforms.affine_symbols import may_serve_as_symbol
 from pyopt.transforms.licm import refusals
 from pyopt.transforms.licm.frames import Frame, Levels, first_depth_above, narrowed
 from pyopt.transforms.licm.nest import Entry, Nest
@@ -127,8 +127,10 @@ class Safety:
 
     def _can_be_tested(self, entry: Entry, loop: Frame) -> bool:
         """Whether the op can go under a test of `loop`'s bounds that stands further out than `loop` does."""
-        types = [result.type for result in entry.op.results]
+        results = entry.op.results
+        if not all(guards.has_placeholder(result.type) for result in results):
+            return False
         # An index that is computed without reading memory may be an affine symbol, which a branch's result is not.
-        if not all(map(guards.has_placeholder, types)) or (INDEX in types and not entry.touches_memory):
+        if not entry.touches_memory and may_serve_as_symbol(results):
             return False
         return not (isinstance(loop.op, AffineLoop) and loop.op.definition.may_trap(loop.op))
