@@ -20,7 +20,7 @@ from pyopt.ir.effects import EffectKind, no_effects
 from pyopt.ir.limits import room_to_recurse
 from pyopt.ir.locations import NOWHERE
 from pyopt.ir.traits import Trait
-from pyopt.transforms.dead_ops import DeadOps, is_masked
+from pyopt.transforms.dead_ops import DeadOps, is_masked, open_regions
 from pyopt.transforms.remarks import Remarks
 
 _READS: Final = 1
@@ -90,7 +90,7 @@ class _Merger:
             own, start = _own_effects(op), self._visited
             effects = own
             self._visited += 1
-            for region in op.regions:
+            for region in open_regions(op):
                 effects |= self.visit_region(region, _Known() if op.has(Trait.ISOLATED | Trait.OPAQUE) else known)
             all_effects |= effects
             if effects & _WRITES:

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
+from pyopt.dialects.linalg.views import LinalgOp
 from pyopt.dialects.vector.views import Mask
-from pyopt.ir.core import Operation
-from pyopt.ir.effects import EffectKind, no_effects
+from pyopt.ir.core import Operation, Region
+from pyopt.ir.effects import EffectKind, is_buffer, no_effects
 from pyopt.ir.traits import Trait
 
 
@@ -13,13 +16,19 @@ def is_masked(op: Operation) -> bool:
     return isinstance(op.parent_op, Mask)
 
 
+def open_regions(op: Operation) -> Sequence[Region]:
+    """Those whose ops may be rewritten: all but the body that a named linalg op implies."""
+    return () if isinstance(op, LinalgOp) and op.has_implied_body else op.regions
+
+
 def must_run(op: Operation) -> bool:
     """Whether the op itself, apart from those nested in it, matters even if its results are unused."""
     effects = op.definition.effects
     if effects is no_effects:
         return False
     found = effects(op)
-    fresh = {effect.buffer for effect in found if effect.kind is EffectKind.ALLOCATE} - {None}
+    # An unused buffer can go. mlir-opt keeps bufferization.alloc_tensor, which stands for one still to be made.
+    fresh = [buffer for kind, buffer in found if kind is EffectKind.ALLOCATE and buffer and is_buffer(buffer)]
     return any(effect.kind is not EffectKind.READ and effect.buffer not in fresh for effect in found)
 
 

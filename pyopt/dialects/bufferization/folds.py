@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from pyopt.dialects import memref, tensor
-from pyopt.dialects.bufferization import TO_BUFFER, TO_TENSOR
+from pyopt.dialects.bufferization import ALLOC_TENSOR, TO_BUFFER, TO_TENSOR
 from pyopt.dialects.rewriting import Folded, Rewriter, Rules, producer
+from pyopt.dialects.shaped.folding import static_part, with_constants
+from pyopt.dialects.tensor.folds.casts import retype
 from pyopt.ir.core import Operation
-from pyopt.ir.types import ContainerType
+from pyopt.ir.interfaces import join_indices, split_indices
+from pyopt.ir.types import ContainerType, TensorType
 
 RULES = Rules()
 
@@ -25,3 +28,15 @@ def size_before_conversion(op: Operation, rewriter: Rewriter) -> bool:
         return False
     definition = memref.DIM if inner.definition is TO_TENSOR else tensor.DIM
     return rewriter.replace_with_new(op, definition, source=inner.operands[0], index=op.operands[1])
+
+
+@RULES.pattern(ALLOC_TENSOR)
+def constant_sizes(op: Operation, rewriter: Rewriter) -> bool:
+    dynamic, type_ = op.operand_group("dynamic_sizes"), op.result.type
+    if not isinstance(type_, TensorType) or with_constants(dynamic) == dynamic:
+        return False
+    sizes = with_constants(join_indices(type_.shape, dynamic))
+    op.set_operand_group("dynamic_sizes", split_indices(sizes)[1])
+    retype(op.result, type_.with_shape(static_part(sizes)), rewriter)
+    rewriter.release(dynamic)
+    return True

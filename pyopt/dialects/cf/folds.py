@@ -17,6 +17,8 @@ from pyopt.ir.types import VectorType
 
 RULES = Rules()
 
+_UNREACHABLE = ub.DIALECT["unreachable"]
+
 
 def _jump_to(op: Jump, edge: Edge, rewriter: Rewriter) -> bool:
     rewriter.analysis(IncomingEdges).move(op.successors, [edge.target])
@@ -51,7 +53,7 @@ def merge_with_successor(op: Jump, rewriter: Rewriter) -> bool:
         rewriter.replace_uses(argument, value)
     # The empty block goes with those that cannot be reached, since taking one out of its region's list is O(n).
     rewriter.move_ops(target, block, None)
-    rewriter.at_end(target, op.location).build(ub.DIALECT["unreachable"])
+    rewriter.at_end(target, op.location).build(_UNREACHABLE)
     return True
 
 
@@ -59,6 +61,15 @@ def merge_with_successor(op: Jump, rewriter: Rewriter) -> bool:
 def constant_condition(op: ConditionalJump, rewriter: Rewriter) -> bool:
     condition = constant_integer(op.operands[0])
     return condition is not None and _jump_to(op, edges_of(op)[0 if condition else 1], rewriter)
+
+
+@RULES.pattern(cf.COND_BR)
+def edge_to_unreachable(op: ConditionalJump, rewriter: Rewriter) -> bool:
+    edges = edges_of(op)
+    for edge, other in (edges, edges[::-1]):
+        if holds_only_terminator(edge.target) and edge.target.terminator.definition is _UNREACHABLE:
+            return _jump_to(op, other, rewriter)
+    return False
 
 
 @RULES.pattern(cf.SWITCH)

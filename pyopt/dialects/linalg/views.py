@@ -29,6 +29,11 @@ class LinalgOp(Structured):
     __slots__ = ()
 
     @property
+    def has_implied_body(self) -> bool:
+        """Whether it is a named op, whose custom form has no way to show a changed body."""
+        return not isinstance(self, Generic | Map | Reduce)
+
+    @property
     def input_count(self) -> int:
         return self.property_as(SEGMENT_SIZES, DenseArrayAttr).values[0]
 

@@ -24,9 +24,9 @@ def static_part(indices: Sequence[Index]) -> tuple[int, ...]:
     return tuple([index if isinstance(index, int) else DYNAMIC for index in indices])
 
 
-def with_constants(indices: Sequence[Index], lowest: int = 0) -> list[Index]:
-    """Each constant from `lowest` up as a static number. A lower one would not verify there."""
-    return [index if (n := constant_integer(index)) is None or n < lowest else n for index in indices]
+def with_constants(indices: Sequence[Index]) -> list[Index]:
+    """Each constant as a static number, but for a negative one, which would not verify there."""
+    return [index if (n := constant_integer(index)) is None or n < 0 else n for index in indices]
 
 
 def set_indices(op: Operation, name: str, indices: Sequence[Index], rewriter: Rewriter) -> bool:
@@ -63,7 +63,8 @@ class Box(NamedTuple):
         return cls(op.offsets, op.sizes, op.strides)
 
     def with_constants(self) -> Box:
-        return Box(with_constants(self.offsets), with_constants(self.sizes), with_constants(self.strides, DYNAMIC + 1))
+        strides = [stride if (n := constant_integer(stride)) in (None, 0, DYNAMIC) else n for stride in self.strides]
+        return Box(with_constants(self.offsets), with_constants(self.sizes), strides)
 
     def leaves(self, shape: Sequence[int]) -> bool:
         """Whether its static numbers put it out of bounds, so that it would not verify on that shape."""

@@ -74,14 +74,14 @@ class _Liveness:
                     self._pending += [argument for target in op.successors for argument in target.arguments]
         while self._pending:
             value = self._pending.pop()
-            block = value.block
-            if value in self.values or block is None or block.parent is not region:
+            home = value.block
+            if value in self.values or home is None or home.parent is not region:
                 continue
             self.values.add(value)
             if value.op is not None:
                 self._keep(value.op)
             else:
-                self._pending += [passed[value.index] for passed in incoming.get(block, ())]
+                self._pending += [passed[value.index] for passed in incoming.get(home, ())]
 
     def _keep(self, op: Operation) -> None:
         if op not in self.ops:

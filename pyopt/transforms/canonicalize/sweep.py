@@ -12,7 +12,7 @@ from pyopt.ir.traits import Trait
 from pyopt.transforms.canonicalize.blocks import erase_dead_arguments, erase_unreachable_blocks
 from pyopt.transforms.canonicalize.constants import ConstantPool
 from pyopt.transforms.canonicalize.rulebook import OpRules, Rulebook
-from pyopt.transforms.dead_ops import DeadOps, is_masked
+from pyopt.transforms.dead_ops import DeadOps, is_masked, open_regions
 
 # An edit brings back the ops around it too. So that it costs O(1), far and wide ones wait for the next sweep.
 _ANCESTORS_REVISITED: Final = 6
@@ -47,9 +47,8 @@ class Sweep:
         self._dead.note_erased(op)
 
     def start(self, top_down: bool) -> None:
-        ops = list(self._root.walk())[1:] if top_down else _innermost_first(self._root)[:-1]
         constants = ConstantPool(self._root, self._rewriter)
-        for op in ops:
+        for op in _ops_in(self._root, top_down):
             if not op.definition.traits & Trait.CONSTANT or constants.add(op):
                 self._pending[op] = None
         self.moved_constants = constants.changed
@@ -105,9 +104,12 @@ class Sweep:
         return self._rewriter.replace(op, values)
 
 
-def _innermost_first(root: Operation) -> list[Operation]:
+def _ops_in(root: Operation, outermost_first: bool) -> list[Operation]:
+    """In the order of the text, with each op either before or after those nested in it."""
     order, pending = [], [root]
     while pending:
-        order.append(pending.pop())
-        pending += [op for region in order[-1].regions for block in region.blocks for op in block]
-    return order[::-1]
+        order.append(op := pending.pop())
+        if op.regions:
+            nested = [inner for region in open_regions(op) for block in region.blocks for inner in block]
+            pending += reversed(nested) if outermost_first else nested
+    return order[1:] if outermost_first else order[:0:-1]

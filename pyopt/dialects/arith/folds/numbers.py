@@ -142,7 +142,7 @@ def exactly(number: float, type_: FloatType) -> int | None:
 
 
 def evaluate_floats(op: Operation, compute: Callable[..., float | None]) -> Attribute | None:
-    """Like `evaluate`, for an op whose operands and result have one float type. A NaN result keeps an operand's bits."""
+    """Like `evaluate`, for an op whose operands and result have one float type. A NaN keeps an operand's bits."""
     type_ = float_type_of(op.results[0])
     format_ = type_.format
 

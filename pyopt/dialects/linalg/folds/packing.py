@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from pyopt.dialects import linalg
+from pyopt.dialects import linalg, tensor
 from pyopt.dialects.linalg.folds.movement import fill_value, replace_with_fill
 from pyopt.dialects.linalg.folds.shapes import use_operands, use_types
 from pyopt.dialects.linalg.views import Pack, Relayout, Unpack
-from pyopt.dialects.rewriting import Folded, Rewriter, Rules
-from pyopt.dialects.shaped.folding import shape_of, static_part, with_constants
+from pyopt.dialects.rewriting import Folded, Rewriter, Rules, has_one_use
+from pyopt.dialects.shaped.folding import Box, shape_of, static_part, with_constants
 from pyopt.dialects.tensor.folds.casts import sharper_source
 from pyopt.dialects.tensor.folds.elements import element_at, reshaped_constant
+from pyopt.dialects.tensor.views import ExtractSlice
 from pyopt.ir.interfaces import DestinationStyle, constant_of, split_indices
 from pyopt.ir.types import DYNAMIC, TensorType
 
@@ -34,18 +35,13 @@ def known_relayout(op: Relayout) -> Folded:
     inner = op.source.op
     if isinstance(inner, Relayout) and inner.definition is not op.definition and inner.source.type is op.result.type:
         is_padded = any(isinstance(one, Pack) and one.padding_value for one in (op, inner))
-        # Unpacking ragged tiles drops elements, which packing does not bring back.
-        if not is_padded and _is_same_layout(op, inner) and (isinstance(op, Unpack) or _is_lossless(inner)):
+        # Without padding a pack promises whole tiles, so neither op drops or invents an element.
+        if not is_padded and _is_same_layout(op, inner):
             return inner.source
     padding = op.padding_value if isinstance(op, Pack) else None
     if padding is not None and constant_of(padding) is not element_at(constant_of(op.source), None):
         return None
     return reshaped_constant(op.source, op.result, only_splat=True)
-
-
-def _is_lossless(op: Relayout) -> bool:
-    plain, packed = op.plain.type_as(TensorType), op.packed.type_as(TensorType)
-    return not (plain.is_static and packed.is_static) or plain.element_count == packed.element_count
 
 
 @RULES.pattern(linalg.PACK)
@@ -104,3 +100,24 @@ def relayout_through_casts(op: Relayout, rewriter: Rewriter) -> bool:
     op.set_property("static_inner_tiles", static)
     op.set_operand_group("inner_tiles", dynamic)
     return use_operands(op, [source, dest], rewriter)
+
+
+@RULES.pattern(tensor.EXTRACT_SLICE)
+def leading_slice_of_unpack(op: ExtractSlice, rewriter: Rewriter) -> bool:
+    """Unpacking drops the ragged end of its last tiles, and can as well drop a little more of them."""
+    unpack = op.source.op
+    if not isinstance(unpack, Unpack) or not has_one_use(op.source) or op.dropped_dims:
+        return False
+    if not Box.of(op).is_whole(op.sizes):
+        return False
+    tiles = dict(zip(unpack.inner_dims, static_part(unpack.tiles), strict=True))
+    for count, at in zip(shape_of(unpack.source), unpack.outer_permutation, strict=False):
+        size, tile = shape_of(op.result)[at], tiles.get(at, 1)
+        if DYNAMIC in (size, count) or tile <= 0 or -(-size // tile) != count:
+            return False
+    builder = rewriter.before(op)
+    dest = builder.insert(op.clone({op.source: unpack.dest})).result
+    smaller = unpack.clone()
+    smaller.set_operand(1, dest)
+    smaller.result.type = dest.type
+    return rewriter.replace(op, builder.insert(smaller).result)

@@ -23,7 +23,7 @@ _STRUCTURED = [definition for definition in linalg.DIALECT.ops.values() if issub
 
 
 def _loop_sizes(op: LinalgOp, types: Sequence[Type]) -> dict[int, int] | None:
-    """The static trip counts with operands of these types. None if those contradict each other, and would not verify."""
+    """The static trip counts with operands of these types. None if those conflict, and would not verify."""
     subscripts = [
         (expr, size)
         for indexing, type_ in zip(op.indexing_maps, types, strict=True)

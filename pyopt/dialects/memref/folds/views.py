@@ -5,7 +5,7 @@ from __future__ import annotations
 from pyopt.dialects import memref
 from pyopt.dialects.memref import layout
 from pyopt.dialects.memref.folds.casts import cast_to, may_cast, ranked_source, sharper_source
-from pyopt.dialects.memref.views import Allocation, CollapseShape, ReinterpretCast, SubView, Transpose
+from pyopt.dialects.memref.views import CollapseShape, ExpandShape, ReinterpretCast, SubView, Transpose
 from pyopt.dialects.rewriting import Folded, Rewriter, Rules, producer
 from pyopt.dialects.shaped.folding import (
     Box,
@@ -14,6 +14,7 @@ from pyopt.dialects.shaped.folding import (
     shape_of,
     static_part,
     undone_reshape,
+    with_constants,
     without,
 )
 from pyopt.dialects.shaped.reshapes import Regrouping, collapsed_shape, reassociation_attribute
@@ -21,8 +22,8 @@ from pyopt.dialects.shaped.sizes import claims_more
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import StridedLayoutAttr
 from pyopt.ir.core import Operation, Value
-from pyopt.ir.interfaces import constant_integer, split_indices
-from pyopt.ir.types import MemRefType
+from pyopt.ir.interfaces import Index, constant_integer, split_indices
+from pyopt.ir.types import DYNAMIC, MemRefType
 
 RULES = Rules()
 
@@ -69,9 +70,25 @@ def subview_of_everything(op: SubView, rewriter: Rewriter) -> bool:
 
 
 @RULES.pattern(memref.REINTERPRET_CAST)
+def reinterpret_as_it_was(op: ReinterpretCast, rewriter: Rewriter) -> bool:
+    metadata = producer(op.viewed, memref.EXTRACT_STRIDED_METADATA)
+    source = metadata.operands[0] if metadata else op.viewed
+    if not isinstance(type_ := source.type, MemRefType) or (strided := layout.strides_and_offset(type_)) is None:
+        return False
+    had: list[Index] = [strided.offset, *type_.shape, *strided.strides]
+    if metadata:
+        had = [value if number == DYNAMIC else number for number, value in zip(had, metadata.results[1:], strict=True)]
+    elif type_ is not op.result.type:
+        return False
+    if with_constants([op.offset, *op.sizes, *op.strides]) != had or not may_cast(type_, op.result.type):
+        return False
+    return rewriter.replace(op, cast_to(rewriter.before(op), source, op.result.type))
+
+
+@RULES.pattern(memref.REINTERPRET_CAST)
 def reinterpret_earlier_source(op: ReinterpretCast, rewriter: Rewriter) -> bool:
     """It reads nothing of its source but the allocation."""
-    inner = producer(op.viewed, memref.REINTERPRET_CAST, memref.CAST, memref.SUBVIEW)
+    inner = producer(op.viewed, memref.REINTERPRET_CAST, memref.CAST, memref.SUBVIEW, memref.EXTRACT_STRIDED_METADATA)
     if inner is None or (isinstance(inner, SubView) and any(constant_integer(at) != 0 for at in inner.offsets)):
         return False
     return rewriter.set_operand(op, 0, inner.operands[0])
@@ -89,11 +106,15 @@ def constant_reinterpretation(op: ReinterpretCast, rewriter: Rewriter) -> bool:
 
 
 @RULES.pattern(memref.VIEW)
-def view_of_cast_allocation(op: Operation, rewriter: Rewriter) -> bool:
+def view_of_cast(op: Operation, rewriter: Rewriter) -> bool:
     source = ranked_source(op.operands[0])
-    if source is None or not isinstance(source.op, Allocation) or source.type_as(MemRefType).layout is not None:
-        return False
-    return rewriter.set_operand(op, 0, source)
+    return source is not None and source.type_as(MemRefType).layout is None and rewriter.set_operand(op, 0, source)
+
+
+@RULES.folder(memref.VIEW)
+def view_of_all_bytes(op: Operation) -> Folded:
+    source, shift = op.operands[:2]
+    return source if source.type is op.result.type and len(op.operands) == 2 and constant_integer(shift) == 0 else None
 
 
 @RULES.folder(memref.TRANSPOSE)
@@ -157,3 +178,27 @@ def collapse_of_cast(op: CollapseShape, rewriter: Rewriter) -> bool:
     builder = rewriter.before(op)
     collapsed = builder.build(memref.COLLAPSE_SHAPE, [type_], source=source, **op.properties.entries)
     return rewriter.replace(op, cast_to(builder, collapsed.result, op.result.type))
+
+
+@RULES.pattern(memref.EXPAND_SHAPE)
+def expansion_of_cast(op: ExpandShape, rewriter: Rewriter) -> bool:
+    source, groups, sizes = sharper_source(op.source), op.reassociation, with_constants(op.output_shape)
+    if source is None or (strided := layout.strides_and_offset(whole := source.type_as(MemRefType))) is None:
+        return False
+    static, dynamic = split_indices(sizes)
+    if tuple(collapsed_shape(static.values, groups)) != whole.shape:
+        return False
+    split = StridedLayoutAttr(*layout.expanded(strided, groups, static.values))
+    type_ = MemRefType(static.values, whole.element, None if layout.has_identity_layout(whole) else split, whole.space)
+    if not may_cast(type_, op.result.type):
+        return False
+    builder, grouping = rewriter.before(op), op.properties["reassociation"]
+    expanded = builder.build(
+        memref.EXPAND_SHAPE,
+        [type_],
+        source=source,
+        reassociation=grouping,
+        output_shape=dynamic,
+        static_output_shape=static,
+    )
+    return rewriter.replace(op, cast_to(builder, expanded.result, op.result.type))

@@ -1,4 +1,4 @@
-"""scf.forall and scf.parallel: constant bounds, dimensions of zero or one iteration, and outputs that are not needed."""
+"""scf.forall and scf.parallel: constant bounds, dimensions of zero or one iteration, and needless outputs."""
 
 from __future__ import annotations
 

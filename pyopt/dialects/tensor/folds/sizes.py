@@ -7,8 +7,10 @@ from pyopt.dialects.arith import INDEX_CAST
 from pyopt.dialects.arith.build import cast as arith_cast
 from pyopt.dialects.rewriting import Folded, Rewriter, Rules, producer
 from pyopt.dialects.shaped.folding import as_folded, shape_of, static_part, static_rank, static_size, with_constants
-from pyopt.dialects.tensor.folds.casts import retype, shape_source, sharpens
-from pyopt.dialects.tensor.views import Cast, Dim, Empty, ExtractSlice, Sized
+from pyopt.dialects.shaped.sizes import static_sum
+from pyopt.dialects.tensor import build
+from pyopt.dialects.tensor.folds.casts import retype, says_as_much, shape_source, sharpens
+from pyopt.dialects.tensor.views import Cast, Concat, Dim, Empty, ExtractSlice, Sized
 from pyopt.ir.core import Value
 from pyopt.ir.interfaces import split_indices
 from pyopt.ir.types import DYNAMIC, INDEX, TensorType
@@ -89,3 +91,20 @@ def cast_of_empty(op: Cast, rewriter: Rewriter) -> bool:
     pairs = zip(empty.sizes, shape_of(op.result), strict=True)
     dynamic = [size for size, static in pairs if isinstance(size, Value) and static == DYNAMIC]
     return rewriter.replace_with_new(op, tensor.EMPTY, dynamic_sizes=dynamic)
+
+
+@RULES.pattern(tensor.CONCAT)
+def sizes_across_concatenation(op: Concat, rewriter: Rewriter) -> bool:
+    """The inputs agree in all sizes but the joined one, so what one of them knows holds for all."""
+    joined, changed = op.dimension, False
+    known = [static_sum(sizes) if at == joined else max(sizes) for at, sizes in enumerate(op.input_sizes)]
+    for position, operand in enumerate(op.operands):
+        shape = [size if at == joined else known[at] for at, size in enumerate(shape_of(operand))]
+        if tuple(shape) != shape_of(operand):
+            sharper = build.cast(rewriter.before(op), operand, operand.type_as(TensorType).with_shape(shape))
+            changed = rewriter.set_operand(op, position, sharper)
+    type_ = op.result.type_as(TensorType).with_shape(known)
+    if type_ is op.result.type or not says_as_much(type_, op.result.type):
+        return changed
+    retype(op.result, type_, rewriter)
+    return True
