@@ -15,8 +15,9 @@ from typing import NamedTuple
 from pyopt.analysis.aliasing import Aliasing
 from pyopt.analysis.index_expr import Expr, values_in
 from pyopt.analysis.index_values import IndexValues, asked_size
+from pyopt.dialects import cf
 from pyopt.ir.core import Block, Operation, Value
-from pyopt.ir.effects import Effect, EffectKind, effects_within, is_effect_free, may_trap_within
+from pyopt.ir.effects import Effect, EffectKind, any_effects, effects_within, is_effect_free, may_trap_within
 from pyopt.ir.interfaces import LoopLike
 from pyopt.ir.types import TensorType
 
@@ -42,6 +43,7 @@ class BlockEffects:
         self._aliasing = aliasing
         self._ops: list[Operation] | None = None
         self._effects: dict[Operation, set[Effect]] = {}
+        self._stops: dict[Operation, bool] = {}
 
     def between(self, first: Operation, op: Operation) -> Iterable[Operation]:
         """Those from `first` on that stand before `op`, the nearest first."""
@@ -61,7 +63,9 @@ class BlockEffects:
         return self._effects[op]
 
     def may_stop_program(self, op: Operation) -> bool:
-        return any(effect.kind is EffectKind.OBSERVABLE for effect in self.of(op))
+        if op not in self._stops:
+            self._stops[op] = may_stop_program(op)
+        return self._stops[op]
 
     def conflict(self, first: Operation, second: Operation) -> bool:
         return any(self._conflict(a, b) for a in self.of(first) for b in self.of(second))
@@ -163,6 +167,11 @@ class BackwardSlices:
                 if effects.of(earlier) >= effects.of(op):
                     break  # It conflicts with all that `op` does, so it brings the rest along.
         return found
+
+
+def may_stop_program(op: Operation) -> bool:
+    """Whether it is, or holds, an assertion or something that could be one, such as a call. Printing is neither."""
+    return any(nested.definition is cf.ASSERT or nested.definition.effects is any_effects for nested in op.walk())
 
 
 def _position(op: Operation) -> int:

@@ -54,7 +54,9 @@ def enumerate_tiling(box: Box, extents: Sequence[Expr], counters: Sequence[Count
             sizes = [_number(extents[dim], outer) for dim in dims]
             tiles = [[_positions(box[dim], point) for dim in dims] for point in _points(counters, outer)]
             if flaw := _paint(tiles, sizes):
-                at = dict(zip(dims, flaw.element or (), strict=False))
+                if flaw.element is None:
+                    return flaw
+                at = dict(zip(dims, flaw.element, strict=True))
                 return flaw._replace(element=tuple(at.get(dim, 0) for dim in range(len(box))))
     except _Undefined:
         return _IRREGULAR

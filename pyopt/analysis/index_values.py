@@ -262,10 +262,15 @@ class LocalValues(IndexValues):
     The tile of an outer loop is just a size to an inner one. Looking into it can blur the inner loop's own pattern.
     """
 
-    def __init__(self, loop: Operation) -> None:
+    def __init__(self, loop: CarryingLoop) -> None:
         super().__init__()
         self._loop = loop
         self._unknowns: dict[Expr, Expr] = {}
+        for init in loop.inits:
+            for size in self.shape(init) if isinstance(init.type, TensorType) else ():
+                for atom in atoms_in(size):
+                    if isinstance(atom, Unknown) and size == of_atom(atom):
+                        atom.low = 0  # Whatever it is made of, it is the size of a tensor that exists.
 
     def _computed(self, value: Value) -> Expr:
         expr = super()._computed(value)

@@ -8,13 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from pyopt.analysis.backward_slice import may_stop_program
 from pyopt.analysis.index_expr import Atom, Expr, Unknown, atoms_in, linear_in, substitute
 from pyopt.analysis.index_values import IndexValues
 from pyopt.dialects.linalg.views import Softmax
 from pyopt.dialects.tensor.views import Cast
 from pyopt.ir.affine_expr import Dim
 from pyopt.ir.core import Block, Operation
-from pyopt.ir.effects import EffectKind, effects_within
 from pyopt.ir.interfaces import Structured
 from pyopt.ir.types import TensorType
 
@@ -82,8 +82,3 @@ class SizeTies:
         elif isinstance(op, (Softmax, Cast)):
             shapes = [shape(value) for value in (op.source, *op.results) if isinstance(value.type, TensorType)]
             yield from zip(*shapes, strict=True) if len(shapes) == 2 else ()
-
-
-def may_stop_program(op: Operation) -> bool:
-    """Whether it is, or holds, an assertion or something that could be one, such as a call."""
-    return any(effect.kind is EffectKind.OBSERVABLE for effect in effects_within(op))

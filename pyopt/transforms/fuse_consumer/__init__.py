@@ -17,6 +17,7 @@ from pyopt.analysis.backward_slice import BlockEffects
 from pyopt.analysis.index_values import IndexValues
 from pyopt.analysis.size_ties import SizeTies
 from pyopt.ir.core import Block, Operation
+from pyopt.ir.dominance import defines_before_use
 from pyopt.ir.traits import Trait
 from pyopt.transforms.fuse_consumer.options import Options as Options
 from pyopt.transforms.fuse_consumer.planning import Surroundings, plan_fusion
@@ -61,7 +62,7 @@ class _Sweep:
 
     def _in_block(self, block: Block, nested: list[Operation], ties: SizeTies, depth: int) -> None:
         loops = [loop for op in nested if (loop := as_tiled_loop(op))]
-        if loops and _defines_before_use(block):
+        if loops and defines_before_use(block):
             effects = BlockEffects(block, Aliasing())
             around = Surroundings(self.options, self.values, ties, effects, depth, self.is_first, self.report.made)
             for loop in loops:
@@ -80,13 +81,3 @@ class _Sweep:
             else:
                 is_in_nest = self.options.max_depth is not None and op in tiling_loops(op, self.values)
                 self.inside(op, ties, depth + 1 if is_in_nest else 0)
-
-
-def _defines_before_use(block: Block) -> bool:
-    """The verifier promises that neither in a graph region nor in a block that is never reached."""
-    region, owner = block.parent, block.parent_op
-    assert region is not None and owner is not None
-    if block is region.entry and not owner.has(Trait.OPAQUE | Trait.GRAPH_REGIONS):
-        return True
-    users = ((op, user.ancestor_in(block)) for op in block for result in op.results for user in result.uses)
-    return all(user is None or op.is_before(user) for op, user in users)

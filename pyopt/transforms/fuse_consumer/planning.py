@@ -130,6 +130,8 @@ class _Planner:
         return step.tile
 
     def _plan_reshape(self, op: Reshape, user: Operation) -> ReshapeStep | Refusal:
+        if op.name in self.around.options.skip:
+            return refusals.skipped(op)
         source, shape = op.operands[0], self.values.shape(op.result)
         offered = self._tile(source, user)
         if not isinstance(offered, Refusal):

@@ -12,6 +12,7 @@ from pyopt.analysis.index_values import asked_size
 from pyopt.analysis.loop_writes import Break, Broken, Writes
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import Branch
+from pyopt.ir.traits import Trait
 from pyopt.transforms.remarks import Refusal
 from pyopt.transforms.tiling.indices import in_induction_variables
 
@@ -40,6 +41,8 @@ def _positions(span: Range | None) -> str:
 
 
 def not_tilable(op: Operation) -> Refusal:
+    if op.has(Trait.TERMINATOR):
+        return Refusal("not-tilable", f"'{op.name}' passes on the whole tensor, so the loop goes on making that")
     if asked_size(op):
         return Refusal("not-tilable", f"'{op.name}' only asks for a size, so there is nothing to fuse")
     return Refusal("not-tilable", f"'{op.name}' is no Linalg op on tensors, so it cannot run tile by tile")

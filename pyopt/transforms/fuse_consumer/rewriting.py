@@ -221,7 +221,7 @@ class _Rewriter:
 
     def _carried_destination(self, step: ConsumerStep, result: Value, inputs: list[Value], iter_arg: Value) -> Value:
         at = step.tilable.first_init + result.index
-        starts_as_init = self.loop.inits[-1] is step.operands[at]
+        starts_as_init = self.loop.operands[-1] is step.operands[at]
         if step.sources[at] is Source.TILE or (step.sources[at] is Source.OUTSIDE and not starts_as_init):
             return self._read(step, at)
         spent = self._spent_input(step, result, inputs) if result in self.inherited else None

@@ -10,13 +10,14 @@ from pyopt.analysis.boxes import Range, Tile
 from pyopt.analysis.index_expr import Expr, bounds, ceildiv, divide_exactly, maximum
 from pyopt.analysis.index_values import IndexValues
 from pyopt.dialects import arith
-from pyopt.dialects.linalg.views import IndexOp
+from pyopt.dialects.linalg.views import Generic, IndexOp
+from pyopt.dialects.tensor import build
 from pyopt.ir.affine_expr import AffineExpr, Binary, Constant, Dim
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.builder import Builder
 from pyopt.ir.core import Value
 from pyopt.ir.interfaces import Structured
-from pyopt.ir.types import TensorType
+from pyopt.ir.types import DYNAMIC, TensorType
 from pyopt.transforms.remarks import Refusal
 from pyopt.transforms.tiling.emit import TileBuilder
 from pyopt.transforms.tiling.tilable import Tilable, operand_name
@@ -139,7 +140,25 @@ class StructuredTiling(Tilable):
         for index in self._index_ops():
             if (span := loops[index.dim]) is not None:
                 _count_from_tile_start(index, span, tiles)
+        if not isinstance(self.op, Generic):
+            operands = self._equally_static(operands, tiles.builder)
         super().become_tile(loops, operands, tiles)
+
+    def _equally_static(self, operands: Sequence[Value], builder: Builder) -> list[Value]:
+        """linalg.map, linalg.transpose and the like are not valid if a size is static in only some operands."""
+        shaped = [
+            (at, operand.type, list(zip(indexing.results, operand.type.shape, strict=True)))
+            for at, (operand, indexing) in enumerate(zip(operands, self._maps, strict=True))
+            if isinstance(operand.type, TensorType)
+        ]
+        known: dict[AffineExpr, int] = {
+            loop: size for *_, dims in shaped for loop, size in dims if isinstance(loop, Dim) and size != DYNAMIC
+        }
+        result = list(operands)
+        for at, type_, dims in shaped:
+            shape = [known.get(loop, size) if size == DYNAMIC else size for loop, size in dims]
+            result[at] = build.cast(builder, operands[at], type_.with_shape(shape))
+        return result
 
     def _index_ops(self) -> list[IndexOp]:
         return [op for op in self.op.body if isinstance(op, IndexOp)]

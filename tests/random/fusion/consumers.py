@@ -101,6 +101,27 @@ def odd_subscript(program, pool, tensor):
     return generic(program, inputs, [program.empty(tensor, dims)], maps, ["parallel"] * len(dims), body)
 
 
+def named(program, pool, tensor):
+    """These want the sizes of their operands to be static alike."""
+    random, dims = program.random, list(range(tensor.rank))
+    kind = random.choice(["map", "transpose", "reduce", "broadcast"])
+    if not 0 < tensor.rank < 4:
+        return []
+    at, order = random.choice(dims), random.sample(dims, len(dims))
+    if kind == "broadcast":
+        init = program.argument([*tensor.sizes, 2], [*tensor.dynamic, False])
+    else:
+        init = program.filled(tensor, {"map": dims, "transpose": order, "reduce": dims[:at] + dims[at + 1 :]}[kind])
+    operands = f"ins({tensor.name} : {tensor.type}) outs({init.name} : {init.type})"
+    text = {
+        "map": f"{{ arith.negf }} {operands}",
+        "transpose": f"{operands} permutation = {order}",
+        "reduce": f"{{ arith.addf }} {operands} dimensions = [{at}]",
+        "broadcast": f"{operands} dimensions = [{tensor.rank}]",
+    }
+    return [init._replace(name=program.emit(f"linalg.{kind} {text[kind]}"))]
+
+
 def matmul(program, pool, tensor):
     if tensor.rank != 2:
         return []
@@ -123,29 +144,27 @@ def softmax(program, pool, tensor):
 
 
 def pack(program, pool, tensor):
-    if not 0 < tensor.rank < 4 or any(tensor.dynamic):
+    if not 0 < tensor.rank < 4:
         return []
     random, dims = program.random, list(range(tensor.rank))
     inner, order = random.sample(dims, random.randint(1, len(dims))), random.sample(dims, len(dims))
     blocks = {dim: random.randint(1, 4) for dim in inner}
     sizes = [-(-tensor.sizes[dim] // blocks.get(dim, 1)) for dim in order] + list(blocks.values())
-    type_ = tensor_type(sizes)
+    dest = program.argument(sizes, [*tensor.picked(order)[1], *[False] * len(blocks)])
     layout = f"outer_dims_perm = {order} inner_dims_pos = {inner} inner_tiles = {list(blocks.values())}"
-    dest = program.emit(f"tensor.empty() : {type_}")
-    op = f"linalg.pack {tensor.name} padding_value(%half : f32) {layout} into {dest} : {tensor.type} -> {type_}"
-    return [Tensor(program.emit(op), tuple(sizes), (False,) * len(sizes))]
+    op = f"linalg.pack {tensor.name} padding_value(%half : f32) {layout} into {dest.name}"
+    return [dest._replace(name=program.emit(f"{op} : {tensor.type} -> {dest.type}"))]
 
 
 def unpack(program, pool, tensor):
-    if tensor.rank < 2 or any(tensor.dynamic):
+    if tensor.rank < 2 or tensor.dynamic[-1]:
         return []
     *sizes, block = tensor.sizes
     dim = program.random.randrange(len(sizes))
     sizes[dim] = sizes[dim] * block - program.random.randrange(block)
-    type_ = tensor_type(sizes)
-    dest = program.emit(f"tensor.empty() : {type_}")
-    op = f"linalg.unpack {tensor.name} inner_dims_pos = [{dim}] inner_tiles = [{block}] into {dest}"
-    return [Tensor(program.emit(f"{op} : {tensor.type} -> {type_}"), tuple(sizes), (False,) * len(sizes))]
+    dest = program.argument(sizes, tensor.dynamic[:-1])
+    op = f"linalg.unpack {tensor.name} inner_dims_pos = [{dim}] inner_tiles = [{block}] into {dest.name}"
+    return [dest._replace(name=program.emit(f"{op} : {tensor.type} -> {dest.type}"))]
 
 
 def _groups(rank, dim):
@@ -228,6 +247,6 @@ def another_nest(program, pool, tensor):
 
 USERS = [
     *[elementwise] * 6,
-    *[reduction, expand, collapse, windows] * 2,
+    *[named, named, reduction, expand, collapse, windows] * 2,
     *[odd_subscript, matmul, softmax, pack, unpack, cast, window, corner, memory, assertion, another_nest],
 ]

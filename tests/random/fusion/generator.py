@@ -7,6 +7,7 @@ python -m tests.random.fusion.generator 17 --show       # print one program
 
 import argparse
 from collections import Counter
+from functools import partial
 from typing import NamedTuple
 
 import pyopt
@@ -62,10 +63,10 @@ def fused(case):
     return module, remarks
 
 
-def judge_by_interpreter(case, module):
+def judge_by_interpreter(case, module, any_sizes=False):
     """Gives "same", or "unknown" where the input itself cannot be run."""
-    before = pyopt.parse(case.text)
-    outcome = compare_modules(before.op, module.op, Source("<random>", case.text))
+    source = None if any_sizes else Source("<random>", case.text)
+    outcome = compare_modules(pyopt.parse(case.text).op, module.op, source)
     assert outcome.verdict != "different", "\n".join(map(str, outcome.diagnostics))
     return outcome.verdict
 
@@ -84,6 +85,7 @@ def main():
     parser.add_argument("first", type=int)
     parser.add_argument("stop", type=int, nargs="?")
     parser.add_argument("--mlir", action="store_true")
+    parser.add_argument("--any-sizes", action="store_true", help="try empty and unequal sizes too, which is slower")
     parser.add_argument("--show", action="store_true")
     options = parser.parse_args()
     tally = Counter()
@@ -95,7 +97,8 @@ def main():
         try:
             module, remarks = fused(case)
             tally.update(remark.code for remark in remarks)
-            tally[(judge_by_mlir if options.mlir else judge_by_interpreter)(case, module).upper()] += 1
+            judge = judge_by_mlir if options.mlir else partial(judge_by_interpreter, any_sizes=options.any_sizes)
+            tally[judge(case, module).upper()] += 1
         except Exception as error:  # One bad seed should not hide the others.
             tally["FAILED"] += 1
             print(f"seed {seed}: {type(error).__name__}: {error}", flush=True)
