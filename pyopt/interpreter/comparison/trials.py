@@ -74,7 +74,7 @@ class Trials:
         used = [op for op in self._program.machine.globals if op.parent is self._function.parent]
         for number, plan in enumerate(others, 1):
             if number < _ALWAYS_TRIED or self._spent < MAX_STEPS:
-                self._try_and_repair(plan, steps)
+                self._try_and_repair(plan, _SPARE_STEPS if plan.is_large else steps)
         if self._failed and self._failed[0][0] == call and self.succeeded:
             call = max(zip(self._censuses, self.succeeded, strict=True), key=lambda pair: pair[0])[1].call
         for variants in (plans.refilled(call), plans.aliased(call, self._function, used)):
