@@ -41,21 +41,33 @@ class BlockEffects:
     def __init__(self, block: Block, aliasing: Aliasing) -> None:
         self._block = block
         self._aliasing = aliasing
-        self._ops: list[Operation] | None = None
+        self._lists: list[list[Operation]] = []
         self._effects: dict[Operation, set[Effect]] = {}
         self._stops: dict[Operation, bool] = {}
 
-    def between(self, first: Operation, op: Operation) -> Iterable[Operation]:
-        """Those from `first` on that stand before `op`, the nearest first."""
-        if self._ops is None:
-            self._ops = [op for op in self._block if not is_effect_free(op)]
-        ops = self._ops
+    def between(self, first: Operation, op: Operation, with_readers: bool) -> Iterable[Operation]:
+        """Those from `first` on that stand before `op`, the nearest first; without those that only read, if wished."""
+        if not self._lists:
+            effectful = [op for op in self._block if not is_effect_free(op)]
+            self._lists = [[op for op in effectful if not self.only_reads(op)], effectful]
+        ops = self._lists[with_readers]
         start, stop = (bisect_left(ops, end.position, key=_position) for end in (first, op))
         return (ops[at] for at in range(stop - 1, start - 1, -1))
 
-    def reordered(self) -> None:
-        if self._ops is not None:
-            self._ops.sort(key=_position)
+    def lift(self, ops: Iterable[Operation], anchor: Operation) -> None:
+        """Move `ops` to just before `anchor`, keeping their order."""
+        moved = sorted(ops, key=_position)
+        if not moved:
+            return
+        ends = anchor.position, moved[-1].position + 1
+        spans = [slice(*[bisect_left(listed, end, key=_position) for end in ends]) for listed in self._lists]
+        for op in moved:
+            op.move_before(anchor)
+        for listed, span in zip(self._lists, spans, strict=True):
+            listed[span] = sorted(listed[span], key=_position)
+
+    def only_reads(self, op: Operation) -> bool:
+        return all(effect.kind in (EffectKind.READ, EffectKind.ALLOCATE) for effect in self.of(op))
 
     def of(self, op: Operation) -> set[Effect]:
         if op not in self._effects:
@@ -101,7 +113,7 @@ class BackwardSlices:
 
     def guards(self, op: Operation) -> list[Operation]:
         """The assertion, if any, that has to run before `op` because `op` may trap."""
-        for earlier in self._effects.between(self._anchor, op) if may_trap_within(op) else ():
+        for earlier in self._effects.between(self._anchor, op, with_readers=False) if may_trap_within(op) else ():
             if self._effects.may_stop_program(earlier):
                 # What goes on inside the anchor is no check of sizes, which are settled before it starts.
                 return [earlier] if earlier is not self._anchor or _may_trap_on_elements(op) else []
@@ -161,7 +173,7 @@ class BackwardSlices:
 
     def _conflicting(self, op: Operation) -> list[Operation]:
         effects, found = self._effects, []
-        for earlier in effects.between(self._anchor, op) if effects.of(op) else ():
+        for earlier in effects.between(self._anchor, op, not effects.only_reads(op)) if effects.of(op) else ():
             if effects.conflict(earlier, op):
                 found.append(earlier)
                 if effects.of(earlier) >= effects.of(op):

@@ -208,10 +208,13 @@ def _lower_bounds(expr: Expr, atom: Atom) -> list[Expr]:
     rest, coefficient = parts
     if isinstance(atom, Counter):
         # An induction variable lies between its loop's bounds, which is what keeps `N - iv` from being negative.
-        times = divide_exactly(coefficient, atom.step)
-        if not isinstance(times, int):
-            return []
-        return [rest] if times > 0 else [rest + times * (end - 1) for end in alternatives(atom.span, MIN) if end != 0]
+        low, high = bounds(coefficient)
+        if low >= 0:
+            return [rest]
+        found = [rest + coefficient * (trips - 1) for trips in alternatives(atom.trips, MIN) if high <= 0]
+        if isinstance(times := divide_exactly(coefficient, atom.step), int) and times < 0:
+            found += [rest + times * (end - 1) for end in alternatives(atom.span, MIN) if end != 0]
+        return found
     # Rounding down loses less than one divisor, which is what makes `T * ceildiv(N, T)` reach N.
     assert isinstance(atom, Compound)
     dividend, divisor = atom.operands

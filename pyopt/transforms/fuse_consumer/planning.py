@@ -56,7 +56,7 @@ class _Planner:
         self.plan = Plan(loop, self.loop_tiles.outputs)
         self.tiles: dict[Value, Tile | Refusal] = {}
         """For each result of an accepted consumer: its final tile, or why it has none."""
-        self.reshapes: dict[Value, ReshapeStep | None] = {}
+        self.reshapes: dict[Value, ReshapeStep | Refusal] = {}
         """The results of the reshapes that follow the loop. One goes in only with a consumer that needs it."""
         self.queue: list[tuple[int, Operation]] = []
         self.seen: set[Operation] = set()
@@ -70,9 +70,9 @@ class _Planner:
             for result in self.loop.results:
                 if not result.uses and isinstance(result.type, TensorType):
                     self.loop_tiles.tile(result, self.loop)  # With a proof, it can be dropped as well.
-        for value in self.reshapes:
+        for value, step in self.reshapes.items():
             if value.op is not None and value.op not in self.plan.steps:
-                self._refuse_other(value.op, self._idle_reshape(value))
+                self._refuse_other(value.op, step if isinstance(step, Refusal) else refusals.idle_reshape(value.op))
         return self.plan
 
     def _enqueue_users(self, value: Value) -> None:
@@ -86,7 +86,7 @@ class _Planner:
 
     def _consider(self, op: Operation) -> None:
         if (reshape := as_reshape(op)) and self._follows_loop(reshape.operands[0]):
-            self.reshapes[reshape.result] = None
+            self.reshapes[reshape.result] = self._plan_reshape(reshape, op)
             self._enqueue_users(reshape.result)
         elif (tilable := as_tilable(op, self.values)) is None:
             self._refuse_other(op, refusals.not_tilable(op))
@@ -104,11 +104,6 @@ class _Planner:
     def _is_loop_tensor(self, value: Value) -> bool:
         return value.op is self.loop and isinstance(value.type, TensorType)
 
-    def _idle_reshape(self, value: Value) -> Refusal:
-        assert value.op is not None
-        tile = self._tile(value, value.op)
-        return tile if isinstance(tile, Refusal) else refusals.idle_reshape(value.op)
-
     def _follows_loop(self, value: Value) -> bool:
         return value in self.tiles or value in self.reshapes or self._is_loop_tensor(value)
 
@@ -120,14 +115,10 @@ class _Planner:
             return self.loop_tiles.tile(value, user)
         if value in self.tiles:
             return self.tiles[value]
-        if (step := self.reshapes[value]) is None:
-            reshape = as_reshape(value.op)
-            assert reshape is not None
-            planned = self._plan_reshape(reshape, user)
-            if isinstance(planned, Refusal):
-                return planned
-            step = self.reshapes[value] = planned
-        return step.tile
+        step, reshape = self.reshapes[value], as_reshape(value.op)
+        if isinstance(step, Refusal) and step.code in refusals.UNPROVED and reshape and not as_reshape(user):
+            step = self.reshapes[value] = self._plan_reshape(reshape, user)
+        return step if isinstance(step, Refusal) else step.tile
 
     def _plan_reshape(self, op: Reshape, user: Operation) -> ReshapeStep | Refusal:
         if op.name in self.around.options.skip:
@@ -268,7 +259,9 @@ class _Planner:
         """Those between the loop and the consumer that are not in the plan yet, each after its source."""
         found: dict[Operation, ReshapeStep] = {}
         for value, source in zip(step.operands, step.sources, strict=True):
-            while source is Source.TILE and (reshape := self.reshapes.get(value)) and reshape.op not in self.plan.steps:
+            while source is Source.TILE and isinstance(reshape := self.reshapes.get(value), ReshapeStep):
+                if reshape.op in self.plan.steps:
+                    break
                 found[reshape.op], value = reshape, reshape.source
         return sorted(found.values(), key=lambda reshape: reshape.op.position)
 

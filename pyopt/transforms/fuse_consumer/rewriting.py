@@ -37,10 +37,7 @@ def apply_plan(plan: Plan, around: Surroundings) -> list[Type]:
 
 def _make_room(plan: Plan, around: Surroundings, editor: Editor) -> None:
     loop = plan.loop
-    for op in sorted(plan.lifted, key=lambda op: op.position):
-        op.move_before(loop)
-    if plan.lifted:
-        around.effects.reordered()
+    around.effects.lift(plan.lifted, loop)
     if plan.last_guarded is not None:
         around.ties.inherit(loop, plan.last_guarded)
     assert loop.parent is not None
