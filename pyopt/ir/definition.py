@@ -152,6 +152,7 @@ class OpDef:
         self.defaults: dict[str, Attribute] = {
             key: kind.default for key, kind in properties.items() if kind.required and kind.default is not None
         }
+        self.groups = {**operands, **results}
         self._operand_spans: dict[object, dict[str, slice]] = {}
         self._result_spans: dict[int, dict[str, slice]] = {}
 
@@ -177,6 +178,8 @@ class OpDef:
 
 def group_sizes(groups: Mapping[str, TypeConstraint], total: int) -> list[int]:
     """How `total` values divide among `groups`, where all that vary have one size."""
+    if len(groups) == 1 and total == 1:
+        return [1]
     varies = [group.arity != "one" for group in groups.values()]
     varying = sum(varies)
     if not varying:

@@ -29,22 +29,12 @@ def infer_types(
     definition: OpDef, known: GroupTypes, operand_counts: Mapping[str, int], properties: Mapping[str, Attribute]
 ) -> None:
     """Add the missing groups to `known`. A group of results that nothing determines is empty."""
-    groups = {**definition.operands, **definition.results}
-
-    def settle(name: str, types: Type | Sequence[Type]) -> None:
-        count = operand_counts.get(name, 0) if name in definition.operands else 1
-        known[name] = [types] * count if isinstance(types, Type) else list(types) if count else []
-
-    def spread_same_type() -> None:
-        shared = [type_ for name in definition.same_type for type_ in known.get(name, ())]
-        for name in definition.same_type:
-            if shared and name not in known:
-                settle(name, shared[0])
-
+    groups = definition.groups
     for name, group in groups.items():
-        if name not in known and group.fixed is not None and (name in definition.operands or group.arity == "one"):
-            settle(name, group.fixed)
-    spread_same_type()
+        if group.fixed is not None and name not in known and (name in definition.operands or group.arity == "one"):
+            known[name] = [group.fixed] * (operand_counts.get(name, 0) if name in definition.operands else 1)
+    if definition.same_type:
+        _spread_same_type(definition, known, operand_counts)
     for name, rule in definition.derived.items():
         if name in known or (name in definition.operands and not operand_counts.get(name)):
             continue
@@ -53,10 +43,21 @@ def infer_types(
                 _check_property(definition, source, properties.get(source))
             else:
                 _check_group(definition, source, known.setdefault(source, []))
-        settle(name, _derive(definition, rule, known, properties))
-        spread_same_type()
-    for name in groups:
-        known.setdefault(name, [])
+        derived = _derive(definition, rule, known, properties)
+        count = operand_counts[name] if name in definition.operands else 1
+        known[name] = [derived] * count if isinstance(derived, Type) else list(derived)
+        if definition.same_type:
+            _spread_same_type(definition, known, operand_counts)
+    if len(known) < len(groups):
+        for name in groups:
+            known.setdefault(name, [])
+
+
+def _spread_same_type(definition: OpDef, known: GroupTypes, operand_counts: Mapping[str, int]) -> None:
+    shared = [type_ for name in definition.same_type for type_ in known.get(name, ())]
+    for name in definition.same_type if shared else ():
+        if name not in known:
+            known[name] = shared[:1] * (operand_counts.get(name, 0) if name in definition.operands else 1)
 
 
 def _derive(
@@ -67,7 +68,7 @@ def _derive(
         if source in definition.properties:
             arguments.append(properties.get(source, definition.defaults.get(source)))
         else:
-            arguments.append(known[source][0] if _group(definition, source).arity == "one" else known[source])
+            arguments.append(known[source][0] if definition.groups[source].arity == "one" else known[source])
     return rule.compute(*arguments)
 
 
@@ -80,9 +81,10 @@ def check_signature(op: Operation) -> None:
     known |= _divide(op.results, definition.results, group_sizes(definition.results, len(op.results)), "result")
     for name, types in known.items():
         _check_group(definition, name, types)
-    _check_same_type(definition, known)
+    if definition.same_type:
+        _check_same_type(definition, known)
     for name, rule in definition.derived.items():
-        if known[name] or _group(definition, name).arity == "many":
+        if known[name] or definition.groups[name].arity == "many":
             derived = _derive(definition, rule, known, op.properties.entries)
             wanted = [derived] * len(known[name]) if isinstance(derived, Type) else list(derived)
             if wanted != known[name]:
@@ -92,10 +94,6 @@ def check_signature(op: Operation) -> None:
                 )
     if definition.traits & Trait.ELEMENTWISE:
         _check_elementwise(op)
-
-
-def _group(definition: OpDef, name: str) -> TypeConstraint:
-    return definition.operands.get(name) or definition.results[name]
 
 
 def _label(definition: OpDef, name: str) -> str:
@@ -138,7 +136,7 @@ def _divide(values: list[Value], groups: Mapping[str, TypeConstraint], sizes: Se
 
 
 def _check_group(definition: OpDef, name: str, types: list[Type]) -> None:
-    group = _group(definition, name)
+    group = definition.groups[name]
     if group.arity != "many" and len(types) != 1 and (types or group.arity == "one"):
         most = "one value" if group.arity == "one" else "at most one value"
         raise Invalid(f"takes {most} as {_label(definition, name)}, but has {len(types)}")

@@ -15,7 +15,7 @@ from pyopt.ir.limits import MAX_NESTING
 from pyopt.ir.locations import Location, Source
 from pyopt.ir.types import FunctionType
 from pyopt.syntax import tokens
-from pyopt.syntax.draft import LocationAlias, Name
+from pyopt.syntax.draft import Argument, LocationAlias, Name
 from pyopt.syntax.lalr import END, Driver, Parser, Row, Shift, Token, UnexpectedToken
 from pyopt.syntax.mistakes import unexpected
 from pyopt.syntax.tokens import NUMBER, RESULT, SPACE, SUFFIX, VALUE, WORD, HexString, SymbolName, pattern
@@ -26,7 +26,7 @@ _TOKEN: Final = pattern(
     rf'|(@{WORD}|@?")|({{-#|.|\Z))'
 )
 _PUNCTUATION, _VALUE = 1, 2
-_RESULTS: Final = pattern(rf"{RESULT}(?:,{SPACE}{RESULT})*+={SPACE}(?=[A-Za-z_\"])")
+RESULTS: Final = pattern(rf"{RESULT}(?:,{SPACE}{RESULT})*+={SPACE}(?=[A-Za-z_\"])")
 _NEXT_CHARACTER: Final = pattern(rf"{SPACE}(.?)")
 _SHAPE: Final = pattern(r"(?:(?:\d++|[?*]|\[\s*\d++\s*\])\s*x\s*)++")
 _ROW_OF_NUMBERS: Final = r"\[[-+\d\s.,eE]++\]"
@@ -61,11 +61,11 @@ _MARK_KINDS: Final = {
 
 
 class Statements(Protocol):
-    """Feeds the tokens that start an op or a block, and gives the offset after them."""
+    """See `pyopt.syntax.statements`, which needs the lexer in turn."""
 
-    def feed_op(self, parser: Parser, start: int, name_start: int) -> int: ...
+    def feed_op(self, parser: Parser, start: int) -> int: ...
 
-    def feed_known_label(self, parser: Parser, start: int) -> int | None: ...
+    def usual_arguments(self, at: int) -> tuple[list[Argument], int] | None: ...
 
 
 class Lexer:
@@ -78,10 +78,8 @@ class Lexer:
         self.token = Token()
         self.consumed = 0
         """Where the token before the lookahead ends: in an action, the end of the text that was reduced."""
-        self.value_count = 0
-        """How many VALUE tokens there have been."""
         self.variable_tokens: list[int] = []
-        """The offset of each VALUE, TYPE and SYMBOL token since the last op started, outside of other tokens."""
+        """The offset of each VALUE, TYPE and SYMBOL token outside of other tokens, since this was last cleared."""
         self.deepest = 0
         """The deepest nesting of types and attributes since it was last reset."""
         self._depth = 0
@@ -187,20 +185,19 @@ class Lexer:
         self.token.type, self.token.value = kind or END, value
         return after
 
-    def _op(self, parser: Parser, start: int, name_start: int) -> None:
-        self.consumed = self.statements.feed_op(parser, start, name_start)
+    def _op(self, parser: Parser, start: int) -> None:
+        self.consumed = self.statements.feed_op(parser, start)
 
     def _value(self, parser: Parser, row: Row, text: str, start: int) -> int | None:
-        results = _RESULTS.match(self.text, start, self.end) if _OP_START in row else None
+        results = RESULTS.match(self.text, start, self.end) if _OP_START in row else None
         if results and ("$VALUE" not in row or parser.accepts(_OP_START)):
-            self._op(parser, start, results.end())
+            self._op(parser, start)
             return None
         token = self.token
         if END in row and not parser.accepts("$VALUE"):
             token.type = END
         else:
             token.type, token.value = "$VALUE", Name(text, start)
-            self.value_count += 1
             self.variable_tokens.append(start)
         return start + len(text)
 
@@ -208,7 +205,7 @@ class Lexer:
         kinds = self._word_kinds.get(word) or self._word_kinds.setdefault(word, self._kinds_of_word(word))
         kind = parser.choose(row, kinds)
         if kind is _OP_START:
-            self._op(parser, start, start)
+            self._op(parser, start)
             return None
         if kind == "$LOCATION" and (alias := _LOCATION_ALIAS.match(self.text, start, self.end)):
             self.token.type, self.token.value = kind, LocationAlias(Name(alias[1], alias.start(1)))
@@ -249,10 +246,9 @@ class Lexer:
             after = tokens.body_end(self.source, after, self.end)
         return self._set(kind, Name(self.text[start:after], start), start, after)
 
-    def _block(self, parser: Parser, row: Row, text: str, start: int) -> int | None:
-        if "$KNOWN_LABEL" in row and (after := self.statements.feed_known_label(parser, start)):
-            self.consumed = after
-            return None
+    def _block(self, parser: Parser, row: Row, text: str, start: int) -> int:
+        if "$LABEL" in row and (usual := self.statements.usual_arguments(start + len(text))):
+            return self._set("$LABEL", (Name(text, start), usual[0]), start, usual[1])
         return self._set(parser.choose(row, ("$BLOCK", END)), Name(text, start), start, start + len(text))
 
     def _string(self, parser: Parser, row: Row, text: str, start: int) -> int | None:
@@ -266,7 +262,7 @@ class Lexer:
             if "$HEX_STRING" in row and self.text.startswith("0x", opening + 1):
                 return self._set("$HEX_STRING", HexString(self.text[opening + 3 : closing]), start, closing + 1)
             if _OP_START in row and self.next_character(closing + 1)[0] == "(":
-                self._op(parser, start, start)
+                self._op(parser, start)
                 return None
         return self._set(
             parser.choose(row, kinds), tokens.read_string(self.source, opening, closing), start, closing + 1

@@ -16,9 +16,9 @@ from pyopt.ir.traits import Trait
 from pyopt.ir.types import I32, FunctionType, Type
 from pyopt.syntax.draft import Argument, Draft, LocationAlias, Name
 from pyopt.syntax.format import format_of
-from pyopt.syntax.known_lines import KnownLines, finish
 from pyopt.syntax.lexer import Lexer
 from pyopt.syntax.outlines import Outlines
+from pyopt.syntax.repeats import Repeats
 from pyopt.syntax.scope import Scope
 from pyopt.syntax.statements import OpStart, Statements
 
@@ -36,7 +36,7 @@ class OpReader:
     argument = Argument
 
     def __init__(
-        self, lexer: Lexer, registry: Registry, scope: Scope, known: KnownLines, outlines: Outlines, starts: Statements
+        self, lexer: Lexer, registry: Registry, scope: Scope, repeats: Repeats, outlines: Outlines, starts: Statements
     ) -> None:
         self.awaited_locations: list[tuple[Location, Name]] = []
         """Each `loc(#alias)`. Those aliases may be defined at the end of the file."""
@@ -44,7 +44,7 @@ class OpReader:
         self._source = lexer.source
         self._registry = registry
         self._scope = scope
-        self._known = known
+        self._repeats = repeats
         self._outlines = outlines
         self._default_dialects = starts.default_dialects
         self._entry_arguments: Sequence[Argument] = ()
@@ -70,7 +70,9 @@ class OpReader:
 
     def start_block(self, _: None, label: Name, arguments: Sequence[Argument] = ()) -> None:
         self._add_arguments(self._scope.start_block(label), arguments)
-        self._known.learn_label(label, arguments)
+
+    def usual_label(self, _: None, label: tuple[Name, Sequence[Argument]]) -> None:
+        self.start_block(None, *label)
 
     def _add_arguments(self, block: Block, arguments: Sequence[Argument]) -> None:
         for name, type_, written in arguments:
@@ -125,8 +127,6 @@ class OpReader:
             [self._scope.labelled(label) for label in successors] if successors else (),
         )
         self._add(op, start)
-        if not regions and not successors:
-            self._known.learn_op(start, op, names, is_bare=False)
         return op
 
     # Custom forms
@@ -159,17 +159,13 @@ class OpReader:
         definition, location = start.definition, Location(self._source, start.offset)
         try:
             format_of(definition).tail.read(draft, parsed)
-            op, names = self._from_draft(draft, location)
+            op = self._from_draft(draft, location)
         except Invalid as fault:
             raise fault.about(definition.name, location) from None
         self._add(op, start)
-        if not op.regions and not op.successors:
-            self._known.learn_op(start, op, names, is_bare=True)
-        if definition.finish is not None and not draft.regions:
-            finish(op)
         return op
 
-    def _from_draft(self, draft: Draft, location: Location) -> tuple[Operation, list[Name]]:
+    def _from_draft(self, draft: Draft, location: Location) -> Operation:
         definition, types = draft.definition, draft.types
         counts = {group: len(draft.operands.get(group, ())) for group in definition.operands}
         properties = dict(definition.defaults)
@@ -197,7 +193,9 @@ class OpReader:
             () if is_bare or not definition.regions else self._regions(draft, location),
             [self._scope.labelled(label) for label in draft.successors] if draft.successors else (),
         )
-        return op, names
+        if is_bare and definition.finish is not None:
+            definition.finish(op)
+        return op
 
     def _regions(self, draft: Draft, location: Location) -> list[Region]:
         """Those that were written get the block and the terminator that custom form may leave out."""
@@ -223,6 +221,8 @@ class OpReader:
             raise fault.about(op.name, Location(self._source, start.results[0][0].offset))
         self._scope.current_block().append(op)
         self._scope.define_results(op, start.results)
+        if start.text is not None:
+            self._repeats.learn(start.text, op, len(start.results))
 
 
 def _sort_generic_attributes(

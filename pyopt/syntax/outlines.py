@@ -2,12 +2,13 @@
 
 An op's text up to its first region, with those taken out, is its outline. The grammar gives the same nest of values
 for every op of one outline, so that nest is remembered with holes in it, and later ops only fill the holes.
-`known_lines` is faster still, but needs the types to be the same too.
+`repeats` is faster still, but needs the types to be the same too.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import accumulate
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -18,10 +19,18 @@ from pyopt.syntax.lexer import Lexer
 from pyopt.syntax.tokens import FOLLOWER, LONGEST_LINE, VALUE, WORD, SymbolName, pattern
 
 _MOST_LINES = 4
+_new = tuple.__new__
+"""Makes a named tuple in half the time that its own constructor takes."""
 _split_at_holes = pattern(rf"({VALUE}|@{WORD}|tensor<[^<>]*+>|memref<[^<>]*+>|vector<[^<>]*+>)").split
 
-Filler = Callable[[Sequence[Any]], Any]
-"""From the values of the holes to one value of the nest."""
+_Step = tuple[int, Callable[[Any], Any], Callable[[list[Any]], Any]]
+"""Makes one list or tuple of the nest: the slot to put it in, its constructor, and what picks its items' slots."""
+
+
+class _Filler(NamedTuple):
+    slots: list[Any]
+    """The holes, then the constants, and room for what the steps make. The last is the whole nest."""
+    steps: list[_Step]
 
 
 class _Text(NamedTuple):
@@ -35,9 +44,10 @@ class _Text(NamedTuple):
 class Outlines:
     def __init__(self, lexer: Lexer) -> None:
         self._lexer = lexer
-        self._fillers: dict[object, Filler | None] = {}
+        self._fillers: dict[object, _Filler | None] = {}
         """None for an outline that has been met once: learning it costs more than reading it, and may not pay."""
         self._unknown: _Text | None = None
+        self._types: dict[str, Type] = {}
 
     def read(self, start: int, has_region: bool) -> tuple[Sequence[Any], int] | None:
         """The values of the op's rule, or of its head, and where that ends. `start` is the offset of its name."""
@@ -51,22 +61,26 @@ class Outlines:
         filler = self._fillers.get(outline)
         if filler is None:
             if outline in self._fillers:
+                lexer.variable_tokens.clear()
                 self._unknown = _Text(outline, holes, offsets, start, end)
             self._fillers[outline] = None
             return None
-        values: list[Any] = []
-        for hole, offset in zip(holes, offsets, strict=False):
+        slots = filler.slots.copy()
+        for place, hole in enumerate(holes):
             if hole[0] == "%":
-                values.append(Name(hole, offset))
-                lexer.value_count += 1
+                slots[place] = _new(Name, (hole, offsets[place]))
             elif hole[0] == "@":
-                values.append(hole[1:])
+                slots[place] = hole[1:]
+            elif (type_ := self._types.get(hole)) is not None:
+                slots[place] = type_
             else:
-                type_, after = lexer.whole("$TYPE", offset)
-                if after != offset + len(hole):
+                slots[place], after = lexer.whole("$TYPE", offsets[place])
+                if after != offsets[place] + len(hole):
                     return None
-                values.append(type_)
-        return filler(values), end
+                self._types[hole] = slots[place]
+        for place, make, pick in filler.steps:
+            slots[place] = make(pick(slots))
+        return slots[-1], end
 
     def _extent(self, start: int, has_region: bool) -> int | None:
         """Where the op, or its head, ends if it is laid out in the usual way."""
@@ -92,7 +106,8 @@ class Outlines:
         places = {offset: place for place, offset in enumerate(text.offsets[: len(text.holes)])}
         tokens = [offset for offset in lexer.variable_tokens if start <= offset < text.end]
         if places.keys() <= set(tokens) and _count_variables(parsed) == len(tokens):
-            self._fillers[text.outline] = _filler(list(parsed), iter([places.get(offset) for offset in tokens]))
+            filler = self._fillers[text.outline] = _Filler([None] * len(places), [])
+            _add_steps(list(parsed), iter([places.get(offset) for offset in tokens]), *filler)
 
 
 def _is_variable(value: object) -> bool:
@@ -106,17 +121,22 @@ def _count_variables(value: object) -> int:
     return sum([_count_variables(item) for item in value]) if isinstance(value, list | tuple) else 0
 
 
-def _filler(value: Any, places: Iterator[int | None]) -> Filler:
-    """Variables stand in the nest in the order of their tokens. `places` has the hole of each, where it has one."""
-    if _is_variable(value) and (place := next(places)) is not None:
-        return itemgetter(place)
-    if isinstance(value, list) and not any(isinstance(item, list | tuple | Type | SymbolName) for item in value):
-        kept = tuple(value)
-        return lambda _: list(kept)
-    if isinstance(value, Name) or not isinstance(value, list | tuple):
-        return lambda _: value
-    parts = [_filler(item, places) for item in value]
-    if isinstance(value, list):
-        return lambda holes: [part(holes) for part in parts]
-    kind = type(value)
-    return lambda holes: tuple.__new__(kind, [part(holes) for part in parts])
+def _add_steps(nest: Sequence[Any], places: Iterator[int | None], slots: list[Any], steps: list[_Step]) -> int:
+    """Add the steps that build `nest`, and give the slot that it ends up in.
+
+    Variables stand in the nest in the order of their tokens. `places` has the hole of each, where it has one.
+    """
+    parts = []
+    for item in nest:
+        if _is_variable(item) and (place := next(places)) is not None:
+            parts.append(place)
+        elif isinstance(item, list | tuple) and not isinstance(item, Name):
+            parts.append(_add_steps(item, places, slots, steps))
+        else:
+            parts.append(len(slots))
+            slots.append(item)
+    # A slice keeps itemgetter from giving one item bare.
+    pick = itemgetter(*parts) if len(parts) > 1 else itemgetter(slice(parts[0], parts[0] + 1) if parts else slice(0))
+    steps.append((len(slots), list if isinstance(nest, list) else partial(_new, type(nest)), pick))
+    slots.append(None)
+    return len(slots) - 1

@@ -12,12 +12,12 @@ from pyopt.ir.locations import FileLoc, Location, Source
 from pyopt.syntax.aliases import Aliases
 from pyopt.syntax.attribute_reader import AttributeReader
 from pyopt.syntax.elements_reader import ElementsReader
-from pyopt.syntax.known_lines import KnownLines
 from pyopt.syntax.lalr import Driver, rows_for
 from pyopt.syntax.lexer import Lexer
 from pyopt.syntax.mistakes import not_text
 from pyopt.syntax.op_reader import OpReader
 from pyopt.syntax.outlines import Outlines
+from pyopt.syntax.repeats import Repeats
 from pyopt.syntax.resources import Resources
 from pyopt.syntax.scope import Scope
 from pyopt.syntax.statements import Statements
@@ -44,11 +44,11 @@ def parse(
     """Read `source.text[start:end]`, or raise DiagnosticError. The result is not verified yet."""
     driver = Driver(rows_for(registry))
     lexer, scope = Lexer(source, len(source.text) if end is None else end, driver), Scope(source)
-    known, outlines = KnownLines(lexer, scope), Outlines(lexer)
-    lexer.statements = Statements(lexer, registry, driver.rows.table.forms, known, outlines, allow_unknown_ops)
-    ops = OpReader(lexer, registry, scope, known, outlines, lexer.statements)
+    repeats, outlines = Repeats(lexer, scope), Outlines(lexer)
+    lexer.statements = Statements(lexer, registry, driver.rows.table.forms, repeats, outlines, allow_unknown_ops)
+    ops = OpReader(lexer, registry, scope, repeats, outlines, lexer.statements)
     aliases, resources = Aliases(lexer, registry, allow_unknown_ops), Resources(lexer, registry)
-    driver.readers += [ops, known, aliases, resources, TypeReader(), AttributeReader(lexer), ElementsReader()]
+    driver.readers += [ops, aliases, resources, TypeReader(), AttributeReader(lexer), ElementsReader()]
 
     scope.open_region(start)
     top_level = scope.current_block()

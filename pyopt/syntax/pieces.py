@@ -40,7 +40,7 @@ class _Counted(Directive):
 
     def __init__(self, definition: OpDef, *names: str) -> None:
         super().__init__(definition, *names)
-        groups = {**definition.operands, **definition.results}
+        groups = definition.groups
         self.arity: str = groups[names[0]].arity if names[0] in groups else "many"
         self.rule = self.rules[self.arity]
 

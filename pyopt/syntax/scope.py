@@ -72,6 +72,8 @@ class Scope:
         results = iter(op.results)
         for (text, offset), count in names:
             self.define(text, offset, next(results))
+            if count > 1:
+                self.values[f"{text}#0"] = self.values[text]
             for number in range(1, count):
                 self.define(f"{text}#{number}", offset, next(results))
 

@@ -3,7 +3,7 @@
 import pytest
 
 from pyopt.ir.diagnostics import DiagnosticError
-from pyopt.syntax import known_lines, outlines
+from pyopt.syntax import outlines, repeats
 from tests.support.samples import reprint, valid_chunks
 
 
@@ -16,7 +16,7 @@ def outcome(text):
 
 def assert_same_without_shortcuts(texts, monkeypatch):
     with_shortcuts = [outcome(text) for text in texts]
-    monkeypatch.setattr(known_lines, "LONGEST_LINE", 0)
+    monkeypatch.setattr(repeats, "LONGEST_LINE", 0)
     monkeypatch.setattr(outlines, "LONGEST_LINE", 0)
     assert with_shortcuts == [outcome(text) for text in texts]
 

@@ -1,0 +1,235 @@
+"""A shortcut past the parser, for ops that differ from an earlier one only in the names of their values.
+
+Most of a large file is such repeats. An op that filled its line, or a few lines with its small regions, is remembered
+by its text without the names, and the next op with that text is built straight from what the first one gave. Where
+anything is amiss, such as an undefined name, the op is left to the parser, which has the words for it.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from itertools import accumulate
+from typing import NamedTuple
+
+from pyopt.ir.attributes import DictAttr
+from pyopt.ir.core import Block, Operation, Region, Value
+from pyopt.ir.definition import OpDef
+from pyopt.ir.locations import Location
+from pyopt.ir.types import Type
+from pyopt.syntax.lexer import Lexer
+from pyopt.syntax.scope import Scope
+from pyopt.syntax.tokens import FOLLOWER, LONGEST_LINE, VALUE, body_end, pattern
+
+_MOST_LINES = 8
+"""Enough for the body of a Linalg op. Longer ops seldom repeat whole."""
+_split_at_names = pattern(f"({VALUE})").split
+
+
+class Text(NamedTuple):
+    """An op's text that was looked up in vain."""
+
+    context: object
+    key: object
+    parts: list[str]
+    """Names at the odd places, and what stands between them at the even ones."""
+    start: int
+    end: int
+
+
+_Place = tuple[int, int]
+"""How many names stand before it, and how many other characters."""
+_Argument = tuple[Type, _Place]
+
+
+class _Shape(NamedTuple):
+    """An op in the regions of a recipe. Values are numbered: the recipe's inputs, then each as it is defined."""
+
+    definition: OpDef
+    operands: list[int]
+    result_types: list[Type]
+    properties: DictAttr
+    attributes: DictAttr
+    place: _Place
+    regions: list[tuple[list[_Argument], list[_Shape]] | None]
+
+
+class _Recipe(NamedTuple):
+    shape: _Shape
+    inputs: list[tuple[int, Type]]
+    """Each value from outside, as the number of its name in the text and its type."""
+    inner_names: list[tuple[int, int]]
+    """The number of each value that has a name inside the op, and that of its name."""
+    is_named: bool
+
+
+class Repeats:
+    def __init__(self, lexer: Lexer, scope: Scope) -> None:
+        self._lexer = lexer
+        self._scope = scope
+        self._recipes: dict[object, dict[object, _Recipe]] = {}
+        """By the dialects whose prefix may be left out, which can change what a text means."""
+
+    def build_run(self, start: int, context: object) -> tuple[int | None, int, Text | None]:
+        """Build the repeats that follow one another from `start`.
+
+        Gives where the op that ends the run starts, if one does; where the run ends; and that op's text, to learn.
+        """
+        text, limit, source = self._lexer.text, self._lexer.end, self._lexer.source
+        scope, recipes = self._scope, self._recipes.get(context) or self._recipes.setdefault(context, {})
+        visible, after = scope.values, start
+        while not scope.awaited:
+            end = text.find("\n", start, start + LONGEST_LINE)
+            follower = FOLLOWER.match(text, end, limit) if 0 <= end <= limit and text[end - 1] != "{" else None
+            if follower is None:
+                end = self._end_of_regions(start)
+                follower = FOLLOWER.match(text, end, limit) if 0 <= end <= limit else None
+                if follower is None:
+                    break
+            parts = _split_at_names(text[start:end])
+            names = parts[1::2]
+            key: object = "%".join(parts[::2])
+            if len(set(names)) != len(names):  # `[%i, %i]` is not the same map as `[%i, %j]`.
+                key = (key, *map(names.index, names))
+            recipe = recipes.get(key)
+            if recipe is None:
+                return start, after, Text(context, key, parts, start, end)
+            shape, inputs, inner_names, is_named = recipe
+            values = []
+            for number, type_ in inputs:
+                value = visible.get(names[number])
+                if value is None or value.type is not type_:
+                    return start, after, None
+                values.append(value)
+            if is_named and (names[0] in visible or "#" in names[0]):
+                break
+            definition, _, result_types, properties, attributes, (_, column), regions = shape
+            if not regions:
+                location = Location(source, start + column + len(names[0]) if is_named else start + column)
+                op = definition.view(definition, values, result_types, properties, attributes, location)
+            elif any([names[number] in visible or "#" in names[number] for _, number in inner_names]):
+                break
+            else:
+                op = self._build(shape, values, list(accumulate(map(len, names), initial=start)))
+                for value_number, number in inner_names:
+                    values[value_number].name = names[number]
+            (scope.block or scope.current_block()).append(op)
+            if is_named:
+                value = visible[names[0]] = op.results[0]
+                value.name = names[0]
+            if follower.lastindex is None:
+                return None, end, None
+            after, start = end, follower.end()
+        return start, after, None
+
+    def _end_of_regions(self, start: int) -> int:
+        """The end of the next line that closes a region at the op's own indentation, or -1 if that is not near."""
+        text = self._lexer.text
+        indent = text[max(text.rfind("\n", max(start - 200, 0), start), 0) : start]
+        closing = text.find(f"{indent}}}", start, start + LONGEST_LINE) if indent.isspace() else -1
+        if closing < 0 or text.count("\n", start, closing) > _MOST_LINES:
+            return -1
+        return text.find("\n", closing + 1, closing + LONGEST_LINE)
+
+    def _build(self, shape: _Shape, values: list[Value], shifts: list[int]) -> Operation:
+        """`shifts` has, for each count of names, the offset of the text plus their length."""
+        definition, operands, result_types, properties, attributes, (count, column), bodies = shape
+        source, regions = self._lexer.source, []
+        for body in bodies:
+            regions.append(Region())
+            if body is not None:
+                block = regions[-1].append(Block())
+                for type_, (names_before, at) in body[0]:
+                    values.append(block.add_argument(type_, Location(source, shifts[names_before] + at)))
+                for inner in body[1]:
+                    block.append(self._build(inner, values, shifts))
+        location = Location(source, shifts[count] + column)
+        used = [values[number] for number in operands]
+        op = definition.view(definition, used, result_types, properties, attributes, location, regions or ())
+        values += op.results
+        return op
+
+    def learn(self, text: Text, op: Operation, result_names: int) -> None:
+        """Remember an op that has just been read, if `text` is just that op."""
+        lexer = self._lexer
+        if op.successors or (result_names and len(op.results) > 1):
+            return
+        if lexer.has_consumed_all_before(text.end) and self._has_plain_names(text):
+            try:
+                recipe = _Learner(text).recipe(op, bool(result_names))
+            except (LookupError, ValueError):
+                return
+            self._recipes[text.context][text.key] = recipe
+
+    def _has_plain_names(self, text: Text) -> bool:
+        """Whether no `%` stands in a string, a comment or another dialect's attribute, and no location is written."""
+        source, at = self._lexer.source, text.start
+        rest = "".join(text.parts[::2])
+        if '"' not in rest and "#" not in rest and "!" not in rest and "/" not in rest and "loc" not in rest:
+            return True
+        while found := pattern(r'"(?:[^"\\]++|\\.)*+"|//.*|[#!][\w$.-]++(<)|loc\b').search(source.text, at, text.end):
+            at = body_end(source, found.start(1), text.end) if found[1] else found.end()
+            if found[0] == "loc" or source.text.find("%", found.start(), at) >= 0:
+                return False
+        return True
+
+
+class _Learner:
+    """Makes the recipe of an op. Raises LookupError or ValueError for one that a recipe cannot describe."""
+
+    def __init__(self, text: Text) -> None:
+        self._text = text
+        self._names = text.parts[1::2]
+        self._name_offsets: list[int] = []
+        self._numbers: dict[Value, int] = {}
+
+    def recipe(self, op: Operation, is_named: bool) -> _Recipe:
+        names = self._names
+        if op.regions:
+            inputs = list(dict.fromkeys([*op.operands, *op.captured_values()]))
+            self._define(inputs)
+            shape = self._shape(op)
+            inner = list(self._numbers)[len(inputs) : len(self._numbers) - len(op.results)]
+        else:
+            # The inputs are the operands, repeats and all, so that they need no second look.
+            inputs, inner = op.operands, []
+            column = op.location.offset - self._text.start - (len(names[0]) if is_named else 0)
+            result_types = [result.type for result in op.results]
+            shape = _Shape(op.definition, [], result_types, op.properties, op.attributes, (is_named, column), [])
+        return _Recipe(
+            shape,
+            [(names.index(value.name or ""), value.type) for value in inputs],
+            [(self._numbers[value], names.index(value.name)) for value in inner if value.name],
+            is_named,
+        )
+
+    def _shape(self, op: Operation) -> _Shape:
+        if op.successors:
+            raise LookupError
+        bodies = [self._body(region) for region in op.regions]
+        operands = [self._numbers[value] for value in op.operands]
+        self._define(op.results)
+        result_types = [result.type for result in op.results]
+        place = self._place(op.location)
+        return _Shape(op.definition, operands, result_types, op.properties, op.attributes, place, bodies)
+
+    def _body(self, region: Region) -> tuple[list[_Argument], list[_Shape]] | None:
+        if not region.blocks:
+            return None
+        if len(region.blocks) > 1:
+            raise LookupError
+        block = region.entry
+        self._define(block.arguments)
+        arguments = [(argument.type, self._place(argument.location)) for argument in block.arguments]
+        return arguments, [self._shape(op) for op in block]
+
+    def _define(self, values: list[Value]) -> None:
+        for value in values:
+            self._numbers[value] = len(self._numbers)
+
+    def _place(self, location: Location) -> _Place:
+        parts, start = self._text.parts, self._text.start
+        if not start <= location.offset < self._text.end:
+            raise LookupError
+        self._name_offsets = self._name_offsets or list(accumulate(map(len, parts), initial=start))[1::2]
+        count = bisect_left(self._name_offsets, location.offset)
+        return count, location.offset - start - len("".join(self._names[:count]))
