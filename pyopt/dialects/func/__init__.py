@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pyopt.dialects.func import checks
-from pyopt.dialects.func.syntax import FunctionHeader
+from pyopt.dialects.func.syntax import FunctionAttributes, FunctionBody, FunctionHeader
 from pyopt.dialects.func.views import Call, Function
 from pyopt.ir.constraints import ANY, many, of_kind
 from pyopt.ir.definition import ANY_BLOCKS, Derived
@@ -13,14 +13,14 @@ from pyopt.ir.traits import Trait
 from pyopt.ir.types import FunctionType
 
 DIALECT = Dialect("func")
-DIALECT.directives["header"] = FunctionHeader
+DIALECT.directives.update(header=FunctionHeader, function_attrs=FunctionAttributes, function_body=FunctionBody)
 
 _FUNCTION = of_kind("a function", FunctionType)
 _SIGNATURE_ATTRIBUTES = {"arg_attrs": array_of(DICTIONARY).optional(), "res_attrs": array_of(DICTIONARY).optional()}
 
 FUNC = DIALECT.op(
     "func",
-    " @header(sym_name, sym_visibility, function_type, arg_attrs, res_attrs)@keyword_attrs{ @body(body)}",
+    " @header(sym_name, sym_visibility, function_type, arg_attrs, res_attrs)@function_attrs{ @function_body(body)}",
     properties={
         "sym_name": SYMBOL_NAME,
         "sym_visibility": STRING.optional(),

@@ -19,6 +19,8 @@ def function(op: Function) -> None:
     signature = op.type
     _check_attribute_list(op, "arg_attrs", len(signature.inputs), "argument")
     _check_attribute_list(op, "res_attrs", len(signature.results), "result")
+    if "arg_attrs" in op.properties:
+        _check_bufferization_hints(op)
     if not op.body.blocks:
         if visibility(op) == "public":
             raise Invalid("has no body, so it must be declared private")
@@ -36,6 +38,15 @@ def _check_attribute_list(op: Function, name: str, count: int, noun: str) -> Non
         raise Invalid(f"has {counted(count, noun)}, but '{name}' has {counted(len(listed.items), 'item')}")
     names = [key for item in listed.items if isinstance(item, DictAttr) for key in item.entries]
     require_dialect_prefixes(names, f"its {noun}s")
+
+
+def _check_bufferization_hints(op: Function) -> None:
+    for index in range(len(op.type.inputs)):
+        for name, value in op.argument_attributes(index).items():
+            if name.startswith("bufferization."):
+                from pyopt.dialects.bufferization.hints import check_argument_hint  # Few files need that dialect.
+
+                check_argument_hint(name, value, has_body=bool(op.body.blocks))
 
 
 def return_(op: Operation) -> None:

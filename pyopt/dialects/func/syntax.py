@@ -1,4 +1,4 @@
-"""The header of a function in custom form. Its rule is in grammar/func.lark."""
+"""A function in custom form. The rule of its header is in grammar/func.lark."""
 
 from __future__ import annotations
 
@@ -7,10 +7,12 @@ from typing import Any
 
 from pyopt.dialects.func.views import Function
 from pyopt.ir.attributes import EMPTY, ArrayAttr, DictAttr, StringAttr, SymbolRefAttr, TypeAttr
+from pyopt.ir.core import Region
 from pyopt.ir.diagnostics import Invalid
 from pyopt.ir.types import FunctionType, Type
 from pyopt.syntax.directive import Directive
 from pyopt.syntax.draft import Argument, Draft
+from pyopt.syntax.pieces import KeywordAttributes, RegionAfterArguments
 from pyopt.syntax.printer import Printer
 
 
@@ -50,6 +52,23 @@ class FunctionHeader(Directive):
             return header + printer.arrow(signature.results)
         results = [_typed(*pair, printer) for pair in zip(signature.results, attributes, strict=True)]
         return f"{header} -> ({', '.join(results)})"
+
+
+class FunctionAttributes(KeywordAttributes):
+    """`attributes {...}`, which may not repeat or replace what the header says."""
+
+    def read(self, draft: Draft, parsed: DictAttr | None) -> None:
+        for name in ("sym_visibility", "sym_name", "function_type"):
+            if parsed is not None and name in parsed.entries:
+                raise Invalid(f"takes '{name}' from its header, as in `private @f(i32)`, and not from its attributes")
+        super().read(draft, parsed)
+
+
+class FunctionBody(RegionAfterArguments):
+    def read(self, draft: Draft, parsed: Region) -> None:
+        if not parsed.blocks:
+            raise Invalid("has an empty body; end it with 'return', or leave out the braces to declare it")
+        super().read(draft, parsed)
 
 
 def _set_attribute_list(draft: Draft, name: str, dictionaries: Sequence[DictAttr | None]) -> None:

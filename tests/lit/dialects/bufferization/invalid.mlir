@@ -86,3 +86,18 @@ func.func @f(%m: memref<4xf32>, %c: i1) {
   bufferization.dealloc (%m : memref<4xf32>) if (%c, %c)
   return
 }
+
+// -----
+
+// expected-error @below {{has 'bufferization.frozen' on an argument, which takes only bufferization.writable}}
+func.func private @unknown_hint(tensor<4xf32> {bufferization.frozen})
+
+// -----
+
+// expected-error @below {{needs 'bufferization.access' to be "none", "read", "write" or "read-write"}}
+func.func private @odd_access(i1, tensor<4xf32> {bufferization.access = "peek"})
+
+// -----
+
+// expected-error @below {{has no body, so its arguments cannot have 'bufferization.writable'}}
+func.func private @declared(tensor<4xf32> {bufferization.writable = false})

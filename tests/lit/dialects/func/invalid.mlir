@@ -62,3 +62,13 @@ func.func @f(%x: i32) {
   %y = arith.addi %outer, %x : i32
   return
 }
+
+// -----
+
+// expected-error @below {{takes 'sym_visibility' from its header}}
+func.func @hidden() attributes {sym_visibility = "private"}
+
+// -----
+
+// expected-error @below {{has an empty body; end it with 'return'}}
+func.func private @hollow() {}
