@@ -185,8 +185,8 @@ def _check_ending(owner: Operation, region: Region, block: Block) -> None:
         if last is None:
             raise Invalid(f"needs its block to end with {wanted}")
         if last.name != wanted:
-            # Where a terminator has strayed from its own parent, as `return` in a loop has, the fault is there.
-            at = last.location if last.definition.parents else None
+            # The fault is at the last op if that is no terminator, or a stray one such as `return` in a loop.
+            at = last.location if last.definition.parents or not last.definition.traits & _MAY_END else None
             raise Invalid(f"needs its block to end with {wanted}, not with {last.name}", at=at)
     elif last is None and not _may_lack_terminator(owner, region):
         raise Invalid("has an empty block, but every block needs a terminator")

@@ -14,7 +14,7 @@ from pyopt.ir.locations import Location, LocationAttr
 from pyopt.ir.types import OpaqueType, Type
 from pyopt.syntax.draft import Name
 from pyopt.syntax.lexer import Lexer
-from pyopt.syntax.tokens import SUFFIX, body_end, pattern
+from pyopt.syntax.tokens import SUFFIX, body_end, pattern, without_comments
 
 _USE = rf"[#!]{SUFFIX}(?!<)"
 _IN_BODY = rf'"(?:[^"\\]++|\\.)*+"|{_USE}|\b(?:distinct\[|dense_resource<)'
@@ -101,13 +101,13 @@ class Aliases:
     def dialect_attribute(self, written: Name, type_: Type | None) -> Attribute:
         dialect = self._own_dialect(written)
         if dialect is not None:
-            found = re.fullmatch(_OWN_ATTRIBUTE, written.text, re.DOTALL)
+            found = re.fullmatch(_OWN_ATTRIBUTE, without_comments(written.text), re.DOTALL)
             mnemonic, case = (found[1] or found[3], found[2] or found[4] or found[5] or "") if found else ("", "")
             if mnemonic in dialect.constants and not case:
                 return dialect.constants[mnemonic]
             if mnemonic in dialect.enums:
                 try:
-                    return dialect.enums[mnemonic][case.strip()]
+                    return dialect.enums[mnemonic][re.sub(r'"(\w+)"', r"\1", case).strip()]
                 except KeyError as unknown:
                     cases = ", ".join(dialect.enums[mnemonic].cases)
                     raise Invalid(f"#{dialect.name}.{mnemonic} has no case {unknown}; it is one of {cases}") from None

@@ -52,8 +52,10 @@ class ElementsReader:
         return IntegerAttr(_bits(number, type_), type_)
 
     def dense_array(self, element: Type, scalars: list[Scalar] | None) -> Attribute:
-        if not isinstance(element, IntegerType | FloatType) or (element.width % 8 and element is not I1):
+        if not isinstance(element, IntegerType | FloatType) or (element.width % 8 and element.width != 1):
             raise Invalid(f"an array holds i1, or integers or floats of whole bytes, but not {element}")
+        if element.width == 1 and not all(isinstance(scalar, bool) for scalar in scalars or ()):
+            raise Invalid(f"an array of {element} holds only true and false")
         numbers = [_bits(scalar, element) for scalar in scalars or ()]
         if isinstance(element, IntegerType):
             numbers = [wrap_integer(number, element) for number in numbers]

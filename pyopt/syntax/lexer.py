@@ -28,7 +28,7 @@ _TOKEN: Final = pattern(
 _PUNCTUATION, _VALUE = 1, 2
 RESULTS: Final = pattern(rf"{RESULT}(?:,{SPACE}{RESULT})*+={SPACE}(?=[A-Za-z_\"])")
 _NEXT_CHARACTER: Final = pattern(rf"{SPACE}(.?)")
-_SHAPE: Final = pattern(r"(?:(?:\d++|[?*]|\[\s*\d++\s*\])\s*x\s*)++")
+_SHAPE: Final = pattern(rf"(?:(?:\d++|[?*]|\[{SPACE}\d++{SPACE}\]){SPACE}x{SPACE})++")
 _ROW_OF_NUMBERS: Final = r"\[[-+\d\s.,eE]++\]"
 _ENTRY: Final = pattern(rf'{{{SPACE}(?:{WORD}|"[^"\n]*+"){SPACE}[=,]')
 _LOCATION_ALIAS: Final = pattern(rf"loc\(\s*(#{SUFFIX})\s*\)")

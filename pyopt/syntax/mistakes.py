@@ -68,9 +68,16 @@ def unexpected(source: Source, expected: Iterable[str], consumed: int, start: in
     found = "the input ends here" if token is None else f"found '{token[0]}'"
     hint = did_you_mean(token[0], _words(kinds)) if token and token[0][0].isalpha() else ""
     # Like mlir-opt, point at the line that was left unfinished, and not at the start of the next.
-    is_unfinished = token is None or ("$OP_START" not in kinds and "\n" in text[consumed:start])
+    is_unfinished = token is None or ("\n" in text[consumed:start] and not _wants_word(kinds))
     where = Location(source, consumed if is_unfinished else start)
     return DiagnosticError(where, f"expected {_choices(kinds)}, but {found}{hint}")
+
+
+def _wants_word(kinds: set[str]) -> bool:
+    """Where an op, a name or an op's keyword is missing, the fault is what stands in its place, on whatever line."""
+    if kinds & {"$OP_START", "$WORD", "$SYMBOL"}:
+        return True
+    return kinds != {"at"} and all(kind[0].isalpha() for kind in kinds - {"$DICTIONARY"})
 
 
 def not_text(source: Source, offset: int, end: int) -> DiagnosticError | None:

@@ -110,10 +110,10 @@ class OpReader:
         definition, location = start.definition, Location(self._source, start.offset)
         if not isinstance(signature, FunctionType):
             fault = Invalid(f"needs a function type such as (i32) -> i32 after its ':', not {signature}")
-            raise fault.about(definition.name, location)
+            raise fault.about(definition.name, self._at_signature(start))
         if len(names) != len(signature.inputs):
             fault = Invalid(f"has {counted(len(names), 'operand')}, but {counted(len(signature.inputs), 'type')}")
-            raise fault.about(definition.name, location)
+            raise fault.about(definition.name, self._at_signature(start))
         key = (definition, properties, attributes)
         if key not in self._sorted:
             self._sorted[key] = _sort_generic_attributes(definition, properties or EMPTY, attributes or EMPTY)
@@ -128,6 +128,11 @@ class OpReader:
         )
         self._add(op, start)
         return op
+
+    def _at_signature(self, start: OpStart) -> Location:
+        """The op, or the end of its type where that stands on a later line."""
+        end = self._lexer.consumed
+        return Location(self._source, end - 1 if "\n" in self._source.text[start.offset : end] else start.offset)
 
     # Custom forms
 
@@ -232,6 +237,8 @@ def _sort_generic_attributes(
     if definition.traits & Trait.OPAQUE:
         return properties, attributes
     own, others = dict(definition.defaults), {}
+    if definition.has_segments:
+        own[SEGMENT_SIZES] = DenseArrayAttr([0] * len(definition.operands), I32)
     for is_property, dictionary in ((False, attributes), (True, properties)):
         for name, value in dictionary.items():
             name = SEGMENT_SIZES if name == "operand_segment_sizes" and definition.has_segments else name

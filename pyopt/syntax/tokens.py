@@ -52,6 +52,11 @@ class HexString(NamedTuple):
     digits: str
 
 
+def without_comments(text: str) -> str:
+    """For the inside of a token that has no strings."""
+    return re.sub("//.*", "", text) if "/" in text else text
+
+
 def is_scalar_type(word: str) -> bool:
     """`index`, `none`, a float's name, or `i`, `si` or `ui` and a width."""
     width = word.removeprefix("i") if word.startswith("i") else word[2:] if word.startswith(("si", "ui")) else ""
@@ -117,5 +122,6 @@ def body_end(source: Source, opening: int, end: int) -> int:
             if not wanted:
                 return at
         elif mark != "->" and not text.startswith(">=", at - 1):
-            raise DiagnosticError(Location(source, at - 1), f"expected '{wanted[-1]}', but found {mark!r}")
+            message = f"the brackets from here on do not match: expected '{wanted[-1]}', but found {mark!r}"
+            raise DiagnosticError(Location(source, opening), message)
     raise DiagnosticError(Location(source, opening), "the input ends before this '<' is closed")

@@ -25,6 +25,7 @@ from pyopt.ir.types import (
     UnrankedTensorType,
     VectorType,
 )
+from pyopt.syntax.tokens import without_comments
 
 _IN_VECTOR = (IntegerType, IndexType, FloatType, OpaqueType)
 _IN_TENSOR = (*_IN_VECTOR, ComplexType, VectorType)
@@ -89,7 +90,7 @@ def _element(element: Type, container: str, kinds: tuple[type[Type], ...]) -> Ty
 
 
 def _written_sizes(shape: str | None) -> list[str]:
-    return "".join(shape.split()).split("x")[:-1] if shape else []
+    return "".join(without_comments(shape).split()).split("x")[:-1] if shape else []
 
 
 def _sizes(shape: str | None) -> list[int] | None:

@@ -64,6 +64,7 @@ def _each(*steps: Check) -> Check:
 
 def _structured(mnemonic: str, format_: str, **fields: Any) -> OpDef:
     fields.setdefault("operands", {"inputs": many(ANY), "inits": many(_CONTAINER)})
+    fields.setdefault("check_regions", checks.body)
     return DIALECT.op(
         mnemonic,
         format_,
@@ -72,7 +73,6 @@ def _structured(mnemonic: str, format_: str, **fields: Any) -> OpDef:
         regions={"body": ONE_BLOCK},
         effects=effects.structured,
         may_trap=effects.structured_may_trap,
-        check_context=checks.body,
         **fields,
     )
 
@@ -142,6 +142,7 @@ INDEX = DIALECT.op(
 # Named ops, whose body is implied
 
 _NAMED_FORMAT = "@named_attrs@ins_outs@stray_attrs@arrow"
+_PRODUCT_BODY = _each(checks.body, contraction_checks.body)
 
 
 def _named(
@@ -245,7 +246,7 @@ for _mnemonic in nests.MATMULS:
         f"@user_maps(indexing_maps){_NAMED_FORMAT}",
         after=[contraction_checks.matmul],
         properties={"indexing_maps": _MAPS.optional(), **_CAST},
-        check_regions=contraction_checks.body,
+        check_regions=_PRODUCT_BODY,
     )
 MATMUL = DIALECT["matmul"]
 
@@ -256,11 +257,11 @@ _named(
     f" indexing_maps = $indexing_maps{_NAMED_FORMAT}",
     after=[contraction_checks.contract],
     properties={"indexing_maps": _MAPS, **_CAST},
-    check_regions=contraction_checks.body,
+    check_regions=_PRODUCT_BODY,
 )
 
 for _mnemonic in nests.PRODUCTS:
-    _fixed_nest(_mnemonic, formulas.MULTIPLY_ADD, check_regions=contraction_checks.body)
+    _fixed_nest(_mnemonic, formulas.MULTIPLY_ADD, check_regions=_PRODUCT_BODY)
 for _mnemonic in nests.QUANTIZED_PRODUCTS:
     _fixed_nest(_mnemonic, formulas.QUANTIZED_MULTIPLY_ADD)
 for _mnemonic in nests.PLAIN_CONVOLUTIONS:

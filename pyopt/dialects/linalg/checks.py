@@ -112,10 +112,10 @@ def body(op: LinalgOp) -> None:
             f"needs its body to take one element of each operand, ({spell_list(wanted, str)}), "
             f"but it takes ({spell_list(given, str)})"
         )
-    if block.last is not None and block.last.definition.name != "linalg.yield":
+    if block.terminator.name != "linalg.yield":
         raise Invalid(
-            f"needs its body to end with linalg.yield, not with {block.last.name}",
-            Note(block.last.location, "the body ends here"),
+            f"needs its body to end with linalg.yield, not with {block.terminator.name}",
+            Note(block.terminator.location, "the body ends here"),
         )
 
 
