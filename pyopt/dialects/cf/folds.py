@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from pyopt.dialects import arith, cf, ub
 from pyopt.dialects.arith.build import constant
@@ -96,22 +97,32 @@ def cases_like_default(op: Switch, rewriter: Rewriter) -> bool:
 @RULES.pattern(cf.BR, cf.COND_BR, cf.SWITCH)
 def skip_forwarding_blocks(op: Jump, rewriter: Rewriter) -> bool:
     edges = edges_of(op)
-    shortened = [_past_forwarding_blocks(edge) for edge in edges]
+    shortened = list(edges)
+    for position, edge in enumerate(edges):
+        if path := _forwarding_path(edge.target):
+            # The jumps on the way are shortened too, last first, so that no later edge walks the whole path again.
+            for jump, following in reversed(list(pairwise(path))):
+                _redirect(jump, [_forwarded(edges_of(jump)[0], following)], rewriter)
+            shortened[position] = _forwarded(edge, path[0])
     return shortened != edges and _redirect(op, shortened, rewriter)
 
 
-def _past_forwarding_blocks(start: Edge) -> Edge:
-    """Where the edge leads after blocks that only jump on. If those form a cycle, it stays."""
-    edge, seen = start, set()
-    while holds_only_terminator(block := edge.target) and (jump := block.terminator).definition is cf.BR:
-        if block in seen:
-            return start
-        seen.add(block)
+def _forwarding_path(block: Block) -> list[Jump]:
+    """The jumps of the blocks from this one on that do nothing else. None, if those form a cycle."""
+    path: dict[Jump, None] = {}
+    while isinstance(jump := block.first, Jump) and jump.definition is cf.BR:
+        if jump in path:
+            return []
         if any(user is not jump for argument in block.arguments for user in argument.uses):
             break
-        passed = [edge.passed[value.index] if value.argument_of is block else value for value in jump.operands]
-        edge = Edge(jump.successors[0], passed)
-    return edge
+        path[jump] = None
+        [block] = jump.successors
+    return list(path)
+
+
+def _forwarded(edge: Edge, jump: Jump) -> Edge:
+    passed = [edge.passed[value.index] if value.argument_of is edge.target else value for value in jump.operands]
+    return Edge(jump.successors[0], passed)
 
 
 @RULES.pattern(cf.COND_BR)

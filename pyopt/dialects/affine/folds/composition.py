@@ -16,7 +16,7 @@ from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import AppliedMap, constant_integer
 
-LARGEST_COMPOSED: Final = 120
+LARGEST_COMPOSED: Final = 100
 """Nodes in one expression. Along a chain of ops they could double at each step, so composing stops here."""
 
 
@@ -26,6 +26,10 @@ def scope_of(op: Operation, rewriter: Rewriter) -> Scope:
 
 def dims_and_symbols(applied: AppliedMap) -> tuple[list[Value], list[Value]]:
     return list(applied.operands[: applied.map.dim_count]), list(applied.operands[applied.map.dim_count :])
+
+
+def inputs_of(map_: AffineMap) -> list[AffineExpr]:
+    return [*map(Dim, range(map_.dim_count)), *map(Symbol, range(map_.symbol_count))]
 
 
 def with_results(applied: AppliedMap, results: Sequence[AffineExpr]) -> AppliedMap:
@@ -51,10 +55,10 @@ def composed(applied: AppliedMap, scope: Scope) -> AppliedMap:
     while (found := _next_apply(dims, symbols, done)) and len(done) < LARGEST_COMPOSED:
         place, op = found
         done.add(place)
+        if _size(op.map.results[0]) > LARGEST_COMPOSED:
+            continue
         inner = tidied(op.applied, scope)
         [replacement] = shifted(inner.map, len(dims), len(symbols))
-        if _size(replacement) > LARGEST_COMPOSED:
-            continue
         substituted = [_substitute(result, place, replacement) for result in results]
         if all(new is old or _is_acceptable(new) for new, old in zip(substituted, results, strict=True)):
             more_dims, more_symbols = dims_and_symbols(inner)
@@ -106,7 +110,7 @@ def tidied(applied: AppliedMap, scope: Scope) -> AppliedMap:
     inputs = list(enumerate(applied.operands))
     promoted = [(at, value) for at, value in inputs[:count] if scope.is_symbol(value)]
     demoted = [(at, value) for at, value in inputs[count:] if not scope.is_symbol(value) and scope.is_dim(value)]
-    dims, symbols = [item for item in inputs[:count] if item not in promoted], inputs[count:] + promoted
+    dims, symbols = [item for item in inputs[:count] if not scope.is_symbol(item[1])], inputs[count:] + promoted
     if demoted:
         found = _renumbered(applied.map, dims + demoted, [item for item in symbols if item not in demoted])
         if all(map(_is_affine, found.map.results)):
@@ -148,7 +152,7 @@ def constant_results(applied: AppliedMap) -> list[int | None]:
     """For each result, its value if the constant operands settle it."""
     map_ = applied.map
     numbers = [constant_integer(operand) for operand in applied.operands]
-    inputs: list[AffineExpr] = [*map(Dim, range(map_.dim_count)), *map(Symbol, range(map_.symbol_count))]
-    known = tuple([old if number is None else Constant(number) for old, number in zip(inputs, numbers, strict=True)])
-    results = _replaced(map_, known, map_.dim_count, map_.symbol_count).results
-    return [result.value if isinstance(result, Constant) else None for result in results]
+    if numbers.count(None) < len(numbers):
+        known = [old if n is None else Constant(n) for old, n in zip(inputs_of(map_), numbers, strict=True)]
+        map_ = _replaced(map_, tuple(known), map_.dim_count, map_.symbol_count)
+    return [result.value if isinstance(result, Constant) else None for result in map_.results]

@@ -6,6 +6,7 @@ from pyopt.dialects.affine import APPLY, MAX, MIN
 from pyopt.dialects.affine.folds.composition import (
     constant_results,
     dims_and_symbols,
+    inputs_of,
     is_same,
     scope_of,
     shifted,
@@ -98,7 +99,7 @@ def normalize_map(op: MapOp, rewriter: Rewriter) -> bool:
 @RULES.pattern(MIN, MAX)
 def order_results(op: MapOp, rewriter: Rewriter) -> bool:
     """By their coefficients, so that equal minima are written alike."""
-    inputs = [*map(Dim, range(op.map.dim_count)), *map(Symbol, range(op.map.symbol_count)), ONE]
+    inputs = [*inputs_of(op.map), ONE]
     rows = {}
     for result in op.map.results:
         if (terms := linear_terms(result)) is None:

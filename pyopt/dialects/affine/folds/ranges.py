@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Hashable
 
-from pyopt.dialects.affine.folds.composition import composed, tidied, with_results
+from pyopt.dialects.affine import APPLY
+from pyopt.dialects.affine.folds.composition import composed, is_same, tidied, with_results
 from pyopt.dialects.affine.folds.flattening import ONE, linear_terms
 from pyopt.dialects.affine.validity import Scope
 from pyopt.dialects.affine.views import For
+from pyopt.dialects.rewriting import producer
 from pyopt.ir.affine_expr import (
     ADD,
     FLOORDIV,
@@ -22,16 +25,37 @@ from pyopt.ir.affine_expr import (
     known_divisor,
 )
 from pyopt.ir.core import Value
-from pyopt.ir.interfaces import AppliedMap
+from pyopt.ir.interfaces import AppliedMap, constant_of
 
 Range = tuple[int | None, int | None]
 """The lowest and the highest value, where they are known."""
 
 
+_normal_forms: set[Hashable] = set()
+"""The maps that are known to need no change, each with all that mattered about its operands."""
+
+
 def normalized(applied: AppliedMap, scope: Scope) -> AppliedMap:
-    applied = tidied(composed(applied, scope), scope)
-    operands = _Operands(applied)
-    return with_results(applied, [operands.simplify(result) for result in applied.map.results])
+    situation = _situation(applied, scope)
+    if situation in _normal_forms:
+        return applied
+    whole = tidied(composed(applied, scope), scope)
+    operands = _Operands(whole)
+    whole = with_results(whole, [operands.simplify(result) for result in whole.map.results])
+    if situation is not None and is_same(whole, applied):
+        _normal_forms.add(situation)
+    return whole
+
+
+def _situation(applied: AppliedMap, scope: Scope) -> Hashable:
+    """None where the operands give something to compose, fold or merge."""
+    facts = []
+    for operand in applied.operands:
+        if producer(operand, APPLY) or constant_of(operand):
+            return None
+        loop = _loop_of(operand)
+        facts.append((scope.is_symbol(operand), scope.is_dim(operand), loop and loop.properties))
+    return (applied.map, *facts) if len(set(applied.operands)) == len(facts) else None
 
 
 def without_dominated(applied: AppliedMap, is_max: bool) -> AppliedMap:
@@ -130,7 +154,7 @@ class _Operands:
         if isinstance(lhs, Binary) and lhs.kind == ADD:
             for multiple, rest in ((lhs.lhs, lhs.rhs), (lhs.rhs, lhs.lhs)):
                 unit = self._divisor(multiple)
-                if unit and self._is_below(rest, unit):
+                if unit and not isinstance(rest, Binary) and self._is_below(rest, unit):
                     if kind == FLOORDIV and divisor % unit == 0:
                         return multiple // divisor
                     if kind == MOD and unit % divisor == 0:

@@ -74,7 +74,12 @@ def float_to_float(op: Operation) -> Folded:
     source, target = float_type_of(op.operands[0]), float_type_of(op.result)
     if not is_modelled(source):
         return None
-    return evaluate(op, lambda bits: exactly(source.format.decode(bits), target))
+
+    def convert(bits: int) -> int | None:
+        is_plain_nan = bits == rounded(math.nan, source)
+        return rounded(math.nan, target) if is_plain_nan else exactly(source.format.decode(bits), target)
+
+    return evaluate(op, convert)
 
 
 @RULES.folder(arith.EXTF)

@@ -2,22 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from pyopt.dialects import linalg, tensor
-from pyopt.dialects.affine import build as affine_build
 from pyopt.dialects.linalg.views import Broadcast, LinalgOp, Transpose, loop_shape
 from pyopt.dialects.rewriting import Folded, Rewriter, Rules, has_one_use, holds_only_terminator, producer
 from pyopt.dialects.shaped.reshapes import Regrouping
 from pyopt.dialects.tensor import build
-from pyopt.dialects.tensor.folds.padding import padding_value
+from pyopt.dialects.tensor.folds.padding import index_sum, padding_value
 from pyopt.dialects.tensor.views import Extract, Pad
-from pyopt.ir.affine_expr import Dim, as_expr
-from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import DenseArrayAttr
-from pyopt.ir.builder import Builder
 from pyopt.ir.core import Operation, Value
-from pyopt.ir.interfaces import Index, split_indices
 from pyopt.ir.types import DYNAMIC, TensorType, element_of, shapes_may_match
 
 RULES = Rules()
@@ -95,17 +88,11 @@ def padding_of_fill(op: Pad, rewriter: Rewriter) -> bool:
         return False
     builder = rewriter.before(op)
     sizes = [
-        _sum(builder, [build.dim(builder, op.source, at), op.low[at], op.high[at]])
+        index_sum(builder, [build.dim(builder, op.source, at), op.low[at], op.high[at]])
         for at, size in enumerate(type_.shape)
         if size == DYNAMIC
     ]
     return replace_with_fill(op, scalar, builder.build(tensor.EMPTY, [type_], dynamic_sizes=sizes).result, rewriter)
-
-
-def _sum(builder: Builder, terms: Sequence[Index]) -> Value:
-    static, values = sum(term for term in terms if isinstance(term, int)), split_indices(terms)[1]
-    total = sum(map(Dim, range(len(values))), start=as_expr(static))
-    return affine_build.apply(builder, AffineMap(len(values), 0, [total]), values)
 
 
 @RULES.pattern(tensor.CONCAT)

@@ -15,6 +15,13 @@ from pyopt.ir.interfaces import Branch, constant_integer, constant_of
 
 RULES = Rules()
 
+_MOST_COMBINED_RESULTS = 32
+"""Each step of combining a long row of ifs costs as much as the results gathered so far."""
+
+
+class _SearchedIfs(set[Operation]):
+    """Searching an if's body takes more than constant time, so it is done once in a sweep."""
+
 
 def _blocks(op: Operation) -> list[Block]:
     return [block for region in op.regions for block in region.blocks]
@@ -37,7 +44,7 @@ def swap_for_negated_condition(op: If, rewriter: Rewriter) -> bool:
 def combine_with_previous_if(op: If, rewriter: Rewriter) -> bool:
     """Two neighbours that test one condition, or it and its negation, become one."""
     first = op.previous
-    if not isinstance(first, If):
+    if not isinstance(first, If) or len(first.results) > _MOST_COMBINED_RESULTS:
         return False
     if first.condition is op.condition:
         regions = list(op.regions)
@@ -94,10 +101,12 @@ def combine_with_nested_if(op: If, rewriter: Rewriter) -> bool:
 @RULES.pattern(scf.IF)
 def condition_known_in_branches(op: If, rewriter: Rewriter) -> bool:
     condition, changed = op.condition, False
-    if len(condition.uses) == 1 or constant_of(condition) is not None:
+    searched = rewriter.analysis(_SearchedIfs)
+    if len(condition.uses) == 1 or constant_of(condition) is not None or op in searched:
         return False
-    for block, known in zip(_blocks(op), (TRUE, FALSE), strict=False):
-        if users := _users_within(condition, block):
+    searched.add(op)
+    for block, known in ((op.else_block, FALSE), (op.then_block, TRUE)):
+        if block and (users := _users_within(condition, block)):
             changed |= rewriter.replace_uses(condition, constant(rewriter.before(op), known), users.__contains__)
     return changed
 

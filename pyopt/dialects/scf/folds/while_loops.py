@@ -54,3 +54,17 @@ def dead_while_values(op: While, rewriter: Rewriter) -> bool:
     op.after.erase_arguments(passed)
     op.erase_results(passed)
     return True
+
+
+@RULES.pattern(scf.WHILE)
+def align_passed_arguments(op: While, rewriter: Rewriter) -> bool:
+    """Where the first region passes on just its arguments, it does so in their order."""
+    passed, arguments = _passed_on(op), op.iter_args
+    if passed == arguments or len(passed) != len(arguments) or set(passed) != set(arguments):
+        return False
+    for receivers in (op.after.arguments, op.results):
+        for receiver, argument in zip(receivers, passed, strict=True):
+            receiver.index = argument.index
+        receivers.sort(key=lambda receiver: receiver.index)
+    op.before.terminator.splice_operands(slice(1, None), arguments)
+    return rewriter.changed(op)

@@ -54,8 +54,9 @@ def element_at(elements: Attribute | None, position: int | None) -> Attribute | 
 @RULES.folder(tensor.EXTRACT)
 def known_element(op: Extract) -> Folded:
     maker = op.source.op
-    position = flat_position(shape_of(op.source), [constant_integer(index) for index in op.indices])
-    if isinstance(maker, Insert) and maker.indices == op.indices:
+    subscripts = [constant_integer(index) for index in op.indices]
+    position = flat_position(shape_of(op.source), subscripts)
+    if isinstance(maker, Insert) and maker.indices == op.indices and None not in subscripts:
         return maker.scalar
     if maker is not None and maker.definition is tensor.FROM_ELEMENTS and position is not None:
         return maker.operands[position]
