@@ -6,6 +6,7 @@ printed maps. Reasoning about index arithmetic belongs to `pyopt.analysis`.
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Final, Self
@@ -292,6 +293,7 @@ def _mod(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
     return Binary(MOD, lhs, rhs)
 
 
+@functools.cache
 def known_divisor(expr: AffineExpr) -> int:
     """The largest number that evidently divides every value of `expr`."""
     match expr:
