@@ -33,19 +33,25 @@ _RENAMED = {
     "bufferization.to_memref": "bufferization.to_buffer",
     "divi_signed": "arith.divsi",
     "divi_unsigned": "arith.divui",
+    "linalg.batch_matmul_transpose_a": "linalg.batch_matmul indexing_maps = [...]",
+    "linalg.batch_matmul_transpose_b": "linalg.batch_matmul indexing_maps = [...]",
     "linalg.elemwise_binary": "linalg.elementwise",
     "linalg.elemwise_unary": "linalg.elementwise",
     "linalg.indexed_generic": "linalg.generic",
     "linalg.init_tensor": "tensor.empty",
+    "linalg.matmul_transpose_a": "linalg.matmul indexing_maps = [...]",
+    "linalg.matmul_transpose_b": "linalg.matmul indexing_maps = [...]",
     "linalg.pad_tensor": "tensor.pad",
     "linalg.tensor_collapse_shape": "tensor.collapse_shape",
     "linalg.tensor_expand_shape": "tensor.expand_shape",
     "math.abs": "math.absf",
     "memref.buffer_cast": "bufferization.to_buffer",
     "memref.tensor_load": "bufferization.to_tensor",
+    "memref.tensor_store": "bufferization.materialize_in_destination",
     "remi_signed": "arith.remsi",
     "remi_unsigned": "arith.remui",
     "scf.foreach_thread": "scf.forall",
+    "scf.foreach_thread.perform_concurrently": "scf.forall.in_parallel",
     "sexti": "arith.extsi",
     "subtensor": "tensor.extract_slice",
     "subtensor_insert": "tensor.insert_slice",
@@ -56,6 +62,16 @@ _RENAMED = {
     "vector.splat": "vector.broadcast",
     "zexti": "arith.extui",
 }
+_OLD_SYNTAX = (
+    (r"!\S+ = type\b", "!name = i32, without 'type'"),
+    (r"\bmemref<[^<>]*\boffset ?:", "memref<4xf32, strided<[1], offset: 0>>"),
+    (r"\bvector\.extract (?!.*\bfrom\b)", "vector.extract %v[0] : f32 from vector<4xf32>"),
+    (r"\.expand_shape (?!.*\boutput_shape\b)", "expand_shape %t [[0, 1]] output_shape [2, %n] : ..."),
+    (r"\.to_tensor (?!.* to )", "bufferization.to_tensor %m : memref<4xf32> to tensor<4xf32>"),
+    (r"\bscf\.reduce ?\([^:]*\) *:", "scf.reduce(%x : f32) { ... }"),
+)
+"""What a line of an older MLIR looks like, and an example of what it has become."""
+_OLD_SYNTAX_WINDOW = 300
 _HEIRS_OF_STD = ("arith", "func", "cf", "memref", "math", "tensor", "builtin")
 """The dialects that took over the ops that were once written without a prefix."""
 
@@ -67,10 +83,18 @@ def unexpected(source: Source, expected: Iterable[str], consumed: int, start: in
     token = re.compile(r'"[^"\n]{0,40}"?|[%^#!@]?[\w$.]{1,40}|->|.', re.DOTALL).match(text, start, end)
     found = "the input ends here" if token is None else f"found '{token[0]}'"
     hint = did_you_mean(token[0], _words(kinds)) if token and token[0][0].isalpha() else ""
+    hint = _todays_syntax(text, consumed) or hint
     # Like mlir-opt, point at the line that was left unfinished, and not at the start of the next.
     is_unfinished = token is None or ("\n" in text[consumed:start] and not _wants_word(kinds))
     where = Location(source, consumed if is_unfinished else start)
     return DiagnosticError(where, f"expected {_choices(kinds)}, but {found}{hint}")
+
+
+def _todays_syntax(text: str, offset: int) -> str:
+    """A hint, if the line that could be read only as far as `offset` is in an old syntax."""
+    before, after = text[max(offset - _OLD_SYNTAX_WINDOW, 0) : offset], text[offset : offset + _OLD_SYNTAX_WINDOW]
+    line = before.rpartition("\n")[2] + after.partition("\n")[0]
+    return next((f"; in MLIR 22 it is written like {today}" for old, today in _OLD_SYNTAX if re.search(old, line)), "")
 
 
 def _wants_word(kinds: set[str]) -> bool:
@@ -115,7 +139,9 @@ def unknown_op(name: str, registry: Registry, is_generic: bool) -> str:
     if dialect is not None:
         if name in dialect.ops:
             return f"'{name}' has no custom syntax; write it in generic form"
-        hint = did_you_mean(name, dialect.ops)
+        # The prefix is left out of the comparison, or any two short names would be near.
+        is_near = did_you_mean(mnemonic, [known.partition(".")[2] for known in dialect.ops])
+        hint = did_you_mean(name, dialect.ops) if is_near else ""
         remedy = "; --allow-unknown-ops keeps it as it is" if is_generic and not hint else ""
         return f"the {prefix} dialect has no op '{name}'{hint}{remedy}"
     if not mnemonic:
