@@ -166,7 +166,9 @@ class Repeats:
         rest = "".join(text.parts[::2])
         if '"' not in rest and "#" not in rest and "!" not in rest and "/" not in rest and "loc" not in rest:
             return True
-        while found := pattern(r'"(?:[^"\\]++|\\.)*+"|//.*|[#!][\w$.-]++(<)|loc\b').search(source.text, at, text.end):
+        while found := pattern(r'"(?:[^"\\]++|\\.)*+"|//[^\r\n]*|[#!][\w$.-]++(<)|loc\b').search(
+            source.text, at, text.end
+        ):
             at = body_end(source, found.start(1), text.end) if found[1] else found.end()
             if found[0] == "loc" or source.text.find("%", found.start(), at) >= 0:
                 return False

@@ -20,7 +20,7 @@ from pyopt.syntax.repeats import Repeats, Text
 from pyopt.syntax.tokens import SPACE, SUFFIX, VALUE, WORD, pattern
 
 _WORD = pattern(WORD)
-_RESULT = rf"//[^\n]*|(%{SUFFIX}){SPACE}(?::{SPACE}(\d+))?"
+_RESULT = rf"//[^\r\n]*|(%{SUFFIX}){SPACE}(?::{SPACE}(\d+))?"
 _USUAL_GENERIC_HEAD = rf'"([\w.]++)"\(((?:{VALUE}(?:, (?=%)|(?=\))))*+)\)(?:( <(?={{))|(?= [(:{{]))'
 _USUAL_ARGUMENT = rf"(?:\(|, )(%{SUFFIX}): (?=[a-z!])"
 

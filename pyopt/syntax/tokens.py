@@ -11,7 +11,7 @@ from pyopt.ir.floats import FLOAT_FORMATS
 from pyopt.ir.limits import MAX_INTEGER_DIGITS
 from pyopt.ir.locations import Location, Source
 
-SPACE: Final = r"[ \t\r\n]*+(?://[^\n]*+[ \t\r\n]*+)*+"
+SPACE: Final = r"[ \t\r\n]*+(?://[^\r\n]*+[ \t\r\n]*+)*+"
 SUFFIX: Final = r"(?:\d++|[A-Za-z_$.-][\w$.-]*+)"
 """What follows `%`, `^`, `#` or `!`."""
 VALUE: Final = rf"%{SUFFIX}(?:#\d++)?"
@@ -54,7 +54,7 @@ class HexString(NamedTuple):
 
 def without_comments(text: str) -> str:
     """For the inside of a token that has no strings."""
-    return re.sub("//.*", "", text) if "/" in text else text
+    return re.sub(r"//[^\r\n]*", "", text) if "/" in text else text
 
 
 def is_scalar_type(word: str) -> bool:

@@ -26,6 +26,11 @@ def test_markers_and_expectations_with_crlf():
     assert (done.returncode, done.stdout) == (0, b"// -----\nmodule {\n}\n\n")
 
 
+def test_a_lone_carriage_return_ends_a_comment():
+    text = b'// first\rfunc.func private @f() // second\rattributes {s = "\xe9\xc3\xa9"}\r'
+    assert pyopt(stdin=text).stdout == CLEAN
+
+
 def test_empty_input_is_an_empty_module():
     assert pyopt().stdout == b"module {\n}\n\n"
 
