@@ -197,6 +197,9 @@ class _Learner:
             column = op.location.offset - self._text.start - (len(names[0]) if is_named else 0)
             result_types = [result.type for result in op.results]
             shape = _Shape(op.definition, [], result_types, op.properties, op.attributes, (is_named, column), [])
+        # `%a#0` is the value named `%a`. The recipe would put that value in its place, whatever a later op has there.
+        if any(name.endswith("#0") for name in names):
+            raise LookupError
         return _Recipe(
             shape,
             [(names.index(value.name or ""), value.type) for value in inputs],

@@ -37,6 +37,9 @@ def test_on_repeats_of_the_samples(monkeypatch):
         ['"t.say"(%i) {a = #t.a<%i>} : (index) -> ()', '"t.say"(%j) {a = #t.a<%j>} : (index) -> ()'],
         [f"%t{n} = tensor.empty() {{like = tensor<{n}xf32>}} : tensor<2xf32>" for n in range(4)],
         ["%a = arith.addi %i, %j : index", "%b = arith.addi %i, %j : index", '  loc("elsewhere")'],
+        ["%a = arith.subi %i#0, %i : index", "%b = arith.subi %j, %i : index"],
+        ["%a = arith.constant true", "%b = arith.constant false"]
+        + [line for use in ("%a#0", "%b") for line in ("scf.if %a {", f'"t.use"({use}) : (i1) -> ()', "}")],
         ['%a = "t.op"() : () -> i32', '%a = "t.op"() : () -> i32'],
         ["%a = arith.addi %i, %j : index", "%b = arith.addi %i, %m : index"],
         ["%a = arith.addi %i, %j : index", "%b = arith.addi %i, %missing : index"],
