@@ -78,7 +78,7 @@ class StructuredTiling(Tilable):
             reach = window.shift + sum([(extents[at] - 1) * by for at, by in window.factors.items() if at != loop])
             if bounds(reach)[1] < stride and (first := divide_exactly(span.offset, stride)) is not None:
                 return loop, Range(first, ceildiv(span.size, stride)).cut_off_at(extents[loop])
-        return self._refusal(operand, dim, "so a window reaches across the edge of a tile", "window-crosses-tiles")
+        return self._refusal(operand, dim, "so a window reaches across the edge of a tile", code="window-crosses-tiles")
 
     def _refusal(self, operand: int, dim: int, why: str, code: str = "compound-subscript") -> Refusal:
         name, subscript = operand_name(self.op, operand), self._maps[operand].results[dim]
