@@ -8,7 +8,11 @@ from pyopt.analysis.boxes import Tile
 from pyopt.analysis.index_expr import Expr
 from pyopt.analysis.index_values import IndexValues
 from pyopt.dialects.linalg.views import Softmax
+from pyopt.dialects.tensor import build
+from pyopt.ir.core import Value
+from pyopt.ir.types import TensorType
 from pyopt.transforms.remarks import Refusal
+from pyopt.transforms.tiling.emit import TileBuilder
 from pyopt.transforms.tiling.tilable import Tilable
 
 
@@ -30,3 +34,10 @@ class SoftmaxTiling(Tilable):
             reason = f"it normalizes over dimension {dim}, and a tile holds only a part of that"
             return Refusal("splits-softmax", reason, remedy=f"leave dimension {dim} whole")
         return [loops, loops]
+
+    def become_tile(self, loops: Tile, operands: Sequence[Value], tiles: TileBuilder) -> None:
+        # MLIR decomposes a softmax wrongly if a size is static in only one of its operands.
+        types = [operand.type_as(TensorType) for operand in operands]
+        shape = [max(sizes) for sizes in zip(*[type_.shape for type_ in types], strict=True)]  # DYNAMIC is negative.
+        alike = [build.cast(tiles.builder, v, t.with_shape(shape)) for v, t in zip(operands, types, strict=True)]
+        super().become_tile(loops, alike, tiles)

@@ -166,3 +166,24 @@ func.func @reshapes(%a: tensor<8x6xf32>, %e: tensor<8x6xf32>, %out: tensor<8x3xf
   %s = linalg.negf ins(%right : tensor<8x3xf32>) outs(%out : tensor<8x3xf32>) -> tensor<8x3xf32>
   return %s : tensor<8x3xf32>
 }
+
+// -----
+
+// The loop's tile hides a size that is in fact constant. These ops need it static in all their operands or in none.
+// CHECK-LABEL: func @equally_static(
+// CHECK: scf.forall
+// CHECK: linalg.softmax dimension(1) ins(%{{.*}} : tensor<2x3xf32>) outs(%{{.*}} : tensor<2x3xf32>)
+// CHECK: linalg.transpose ins(%{{.*}} : tensor<2x3xf32>) outs(%{{.*}} : tensor<3x2xf32>)
+func.func @equally_static(%a: tensor<4x3xf32>, %e: tensor<4x3xf32>, %out: tensor<3x4xf32>)
+    -> (tensor<4x3xf32>, tensor<3x4xf32>) {
+  %r = scf.forall (%i) = (0) to (4) step (2) shared_outs(%o = %e) -> (tensor<4x3xf32>) {
+    %size = affine.min affine_map<(i) -> (2, 4 - i)>(%i)
+    %t = tensor.extract_slice %a[%i, 0] [%size, 3] [1, 1] : tensor<4x3xf32> to tensor<?x3xf32>
+    scf.forall.in_parallel {
+      tensor.parallel_insert_slice %t into %o[%i, 0] [%size, 3] [1, 1] : tensor<?x3xf32> into tensor<4x3xf32>
+    }
+  }
+  %s = linalg.softmax dimension(1) ins(%r : tensor<4x3xf32>) outs(%e : tensor<4x3xf32>) -> tensor<4x3xf32>
+  %u = linalg.transpose ins(%r : tensor<4x3xf32>) outs(%out : tensor<3x4xf32>) permutation = [1, 0]
+  return %s, %u : tensor<4x3xf32>, tensor<3x4xf32>
+}
