@@ -70,7 +70,8 @@ class Chain:
         return Extent(size, self.random.random() < self.share_of_dynamic)
 
     def extents(self, rank):
-        return tuple(self.extent(self.random.choice([1, 2, 3, 4, 5, 6, 7, 8, 9, 12])) for _ in range(rank))
+        sizes = [0] + [1, 2, 3, 4, 5, 6, 7, 8, 9, 12] * 4
+        return tuple(self.extent(self.random.choice(sizes)) for _ in range(rank))
 
     def argument(self, shape):
         self.arguments.append(Tensor(self.fresh(), tuple(shape)))
@@ -220,7 +221,7 @@ class Chain:
                 (3, "0"),
             ]
         )
-        if size == 0:
+        if size < 1 or last.size == 0:
             return None
         inputs = [(source, [*subscripts(range(rank - 1)), subscript])]
         inits = [(self.destination([*outer, Extent(size)]), subscripts(range(rank)))]
@@ -268,7 +269,7 @@ class Chain:
     def hand_made_loop(self, source):
         """Its slices may overlap, leave gaps or have a stride, and it may read a tile that it does not write."""
         first, *others = source.shape
-        if any(extent.is_dynamic for extent in others):
+        if any(extent.is_dynamic or extent.size == 0 for extent in others):
             return None
         size, stride, step = (self.random.randint(1, 2) for _ in range(3))
         if (stop := first.size - (size - 1) * stride) < 1:
@@ -308,7 +309,7 @@ def pipeline(seed):
     passes = []
     for _ in range(chance.choice([1, 1, 2, 2, 3])):
         options = [f"sizes={','.join(str(chance.choice([0, 0, 1, 2, 3, 4, 5])) for _ in range(chance.randint(1, 5)))}"]
-        if chance.random() < 0.8:
+        if chance.random() < 0.9:
             options.append(f"ops={chance.choice(present)}")
         if chance.random() < 0.3:
             options.append("loop=forall")

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from pyopt.analysis.boxes import Box
 from pyopt.analysis.index_values import asked_size
-from pyopt.dialects.tensor import build
 from pyopt.dialects.tensor.views import ExtractSlice
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import Structured
-from pyopt.ir.types import DYNAMIC, TensorType
+from pyopt.ir.types import TensorType
 from pyopt.transforms.fuse_producer.planning import Plan
 from pyopt.transforms.fuse_producer.sites import Carried, Site
 from pyopt.transforms.tiling import as_tilable
@@ -73,9 +72,7 @@ def _new_init(producer: Tilable, index: int, start: Carried, editor: Editor) -> 
     # MLIR's bufferization can give one buffer to two shared outputs that have one init.
     if not producer.overwrites(index) or not (isinstance(init.op, Structured) or start.loop in init.uses):
         return init
-    above, type_ = editor.before(start.loop), init.type_as(TensorType)
-    shape = zip(type_.shape, editor.values.shape(init), strict=True)
-    return build.empty(above.builder, [above.value(size) if n == DYNAMIC else n for n, size in shape], type_.element)
+    return editor.before(start.loop).empty_like(init)
 
 
 def _read_from(tile: Value, read: ExtractSlice, box: Box, editor: Editor) -> None:

@@ -26,7 +26,7 @@ def run(root: Operation, options: Options, remarks: Remarks) -> bool:
         plan = plan_tiling(op, options, values)
         if isinstance(plan, Refusal):
             remarks.missed("tiled", op, plan)
-            if not remarks.enabled and plan.code not in NOTHING_TO_TILE and (op.results or options.ops):
+            if not remarks.enabled and plan.code != NOTHING_TO_TILE and (op.results or options.ops):
                 _warn(op, plan, remarks)
         else:
             apply_plan(plan)

@@ -20,8 +20,8 @@ from pyopt.transforms.remarks import Refusal
 from pyopt.transforms.tiling import as_tilable
 from pyopt.transforms.tiling.tilable import Tilable
 
-NOTHING_TO_TILE: Final = ("no-tiled-loop", "empty")
-"""The refusals after which the user has lost nothing."""
+NOTHING_TO_TILE: Final = "no-tiled-loop"
+"""The one refusal that is just what the user asked for."""
 
 
 class Loop(NamedTuple):
@@ -57,9 +57,7 @@ def plan_tiling(op: Operation, options: Options, values: IndexValues) -> Plan | 
     extents = _extents(tilable)
     loops = [Loop(dim, extents[dim], size) for dim, size in options.tile_sizes(len(extents)).items()]
     if not loops:
-        return Refusal("no-tiled-loop", f"'sizes' cuts none of its {counted(len(extents), 'loop')}")
-    if 0 in extents:
-        return Refusal("empty", f"its loop d{list(extents).index(0)} never runs, so it does no work")
+        return Refusal(NOTHING_TO_TILE, f"'sizes' cuts none of its {counted(len(extents), 'loop')}")
     is_parallel = options.loop == "forall"
     if refusal := _effects(op) or (_races(tilable, loops) if is_parallel else None):
         return refusal

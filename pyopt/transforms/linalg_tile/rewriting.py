@@ -54,7 +54,11 @@ def apply_plan(plan: Plan) -> None:
 
 def _forall(plan: Plan, above: TileBuilder) -> Forall | For:
     uppers, steps = [above.index(loop.extent) for loop in plan.loops], [loop.step for loop in plan.loops]
-    return build.forall(above.builder, [0] * len(steps), uppers, steps, plan.tilable.op.inits)
+    outs: list[Value] = []
+    for result, init in enumerate(plan.tilable.op.inits):
+        # MLIR's bufferization can give one buffer to two shared outputs that have one init.
+        outs.append(above.empty_like(init) if init in outs and plan.tilable.overwrites(result) else init)
+    return build.forall(above.builder, [0] * len(steps), uppers, steps, outs)
 
 
 def _for_nest(plan: Plan, above: TileBuilder) -> list[Forall | For]:

@@ -48,6 +48,12 @@ class TileBuilder(IndexBuilder):
         sizes = [self.index(extent if span is None else span.size) for span, extent in zip(tile, shape, strict=True)]
         return build.empty(self.builder, sizes, element)
 
+    def empty_like(self, value: Value) -> Value:
+        """A new tensor with the very type and the sizes of `value`."""
+        type_ = value.type_as(TensorType)
+        shape = zip(type_.shape, self.values.shape(value), strict=True)
+        return build.empty(self.builder, [self.value(size) if n == DYNAMIC else n for n, size in shape], type_.element)
+
     def insert(self, part: Value, dest: Value, tile: Tile) -> Value:
         return build.insert_slice(self.builder, part, dest, *self._indices(dest, tile, part))
 

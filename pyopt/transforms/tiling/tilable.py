@@ -35,6 +35,9 @@ class Tilable:
             if is_encoded or is_buffer(value) or isinstance(type_, UnrankedTensorType):
                 reason = f"{operand_name(self.op, at)} is not a ranked tensor without an encoding"
                 return Refusal("unsliceable-operand", reason)
+            if isinstance(type_, TensorType) and 0 in self.values.shape(value):
+                # Even offset 0 is out of bounds to the verifier.
+                return Refusal("unsliceable-operand", f"{operand_name(self.op, at)} has no elements to take a slice of")
         return None
 
     def extents(self) -> Sequence[Expr]:

@@ -43,7 +43,7 @@ func.func @unfit(%m: memref<4xf32>, %x: f32, %a: tensor<4xf32>, %sparse: tensor<
   %0 = linalg.softmax dimension(0) ins(%a : tensor<4xf32>) outs(%a : tensor<4xf32>) -> tensor<4xf32>
   // expected-remark @+1 {{not tiled: %sparse is not a ranked tensor without an encoding}}
   %1 = linalg.copy ins(%sparse : tensor<4xf32, "coo">) outs(%a : tensor<4xf32>) -> tensor<4xf32>
-  // expected-remark @+1 {{not tiled: its loop d1 never runs}}
+  // expected-remark @+1 {{not tiled: %none has no elements to take a slice of}}
   %2 = linalg.fill ins(%x : f32) outs(%none : tensor<4x0xf32>) -> tensor<4x0xf32>
   // expected-remark @+1 {{not tiled: 'sizes' cuts none of its 0 loops}}
   %3 = linalg.fill ins(%x : f32) outs(%one : tensor<f32>) -> tensor<f32>
