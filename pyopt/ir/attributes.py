@@ -212,7 +212,7 @@ class DistinctAttr(Attribute):
     def __init__(self, referenced: Attribute) -> None:
         self.referenced = referenced
 
-    def spell(self, show: Show, number: int = 0) -> str:
+    def spell(self, show: Show, number: str = "0") -> str:
         return f"distinct[{number}]<{'' if self.referenced is UNIT else show(self.referenced)}>"
 
 

@@ -16,10 +16,15 @@ from pyopt.ir.locations import Location
 from pyopt.ir.types import FunctionType, Type, spell_results
 from pyopt.syntax.format import format_of
 from pyopt.syntax.naming import Names
-from pyopt.syntax.spelling import BLOB_MARK, Speller
 from pyopt.syntax.spelling import PrintOptions as PrintOptions
+from pyopt.syntax.spelling import Speller
 
 _HOLE = "\x00"
+_OTHER_UPSTREAM_DIALECTS = frozenset(
+    "acc amdgpu amx arm_neon arm_sme arm_sve async complex dlti emitc gpu irdl llvm ml_program mpi nvgpu nvvm omp pdl "  # noqa: SIM905
+    "pdl_interp ptr quant rocdl shape shard smt sparse_tensor spirv tosa transform wasmssa x86vector xegpu xevm".split()
+)
+"""mlir-opt makes aliases for the maps in an op's properties only where it knows the op."""
 
 
 def print_chunks(root: Operation, options: PrintOptions, external_resources: str = "") -> list[str]:
@@ -34,7 +39,7 @@ def print_chunks(root: Operation, options: PrintOptions, external_resources: str
     speller.spell_late_ones()
     resources = "" if options.local_scope else speller.resource_section(external_resources)
     text = f"{speller.definitions(early=True)}{body}\n{speller.definitions(early=False)}{resources}"
-    return [speller.blobs[int(part)] if index % 2 else part for index, part in enumerate(text.split(BLOB_MARK))]
+    return speller.with_blobs(text)
 
 
 def print_text(root: Operation, options: PrintOptions | None = None, external_resources: str = "") -> str:
@@ -200,10 +205,12 @@ class Printer:
         regions = ", ".join([self._region(region, True, True, True) for region in op.regions])
         signature = self.show(FunctionType([value.type for value in op.operands], [value.type for value in op.results]))
         shown = op.attributes if op.definition.generic_attributes is None else op.definition.generic_attributes(op)
-        if shown.entries and op.properties.entries:
+        is_registered = op.definition.dialect is not None or op.name.partition(".")[0] in _OTHER_UPSTREAM_DIALECTS
+        if shown.entries and op.properties.entries and is_registered:
             self.show(shown.updated(op.properties.entries))
         successors = f"[{', '.join([self.block(block) for block in op.successors])}]" if op.successors else ""
-        properties = f" <{self.show(op.properties)}>" if op.properties.entries else ""
+        show_properties = self.show if is_registered else self.speller.without_new_aliases
+        properties = f" <{show_properties(op.properties)}>" if op.properties.entries else ""
         attributes = f" {self.show(shown)}" if shown.entries else ""
         head = f"{quoted(op.name)}({self.values(op.operands)}){successors}{properties}"
         return f"{head} ({regions}){attributes} : {signature}" if regions else f"{head}{attributes} : {signature}"

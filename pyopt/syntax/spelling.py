@@ -54,7 +54,8 @@ class Speller(dict[Interned, str]):
         self._children: dict[Interned, list[Interned]] = {}
         self._trailing: dict[Interned, str] = {}
         self._late: dict[int, Interned] = {}
-        self._distinct_count = 0
+        self._distinct_numbers: set[int] = set()
+        """The blobs that stand for the number of a distinct attribute."""
 
     def __missing__(self, subject: Interned) -> str:
         text = self[subject] = self._trailing.get(subject) or self._spell(subject)
@@ -106,8 +107,8 @@ class Speller(dict[Interned, str]):
 
     def _spell_in_full(self, subject: Interned, show: Show) -> str:
         if isinstance(subject, DistinctAttr):
-            self._distinct_count += 1
-            return subject.spell(show, self._distinct_count - 1)
+            self._distinct_numbers.add(len(self.blobs))
+            return subject.spell(show, self.blob(""))
         if isinstance(subject, DenseResourceAttr):
             self.resources[subject.resource] = None
         elif isinstance(subject, ElementsAttr) and self._is_elided(subject):
@@ -125,17 +126,26 @@ class Speller(dict[Interned, str]):
 
     def without_new_aliases(self, subject: Interned) -> str:
         """Its text, using only those aliases that the rest of the module turns out to need."""
-        if "affine_" not in str(subject):
+        if isinstance(subject, AffineMap | IntegerSet):
+            self._late[len(self.blobs)] = subject
+            return self.blob("")
+        if isinstance(subject, DistinctAttr | ElementsAttr | DenseResourceAttr) or "affine_" not in str(subject):
             return self[subject]
-        self._late[len(self.blobs)] = subject
-        return self.blob("")
+        return subject.spell(self.without_new_aliases)
 
     def spell_late_ones(self) -> None:
-        def show(subject: Interned) -> str:
-            return self._show_deferred(subject) if subject in self._bodies else subject.spell(show)
-
         for index, subject in self._late.items():
-            self.blobs[index] = show(subject)
+            self.blobs[index] = self._show_deferred(subject) if subject in self._bodies else str(subject)
+
+    def with_blobs(self, text: str) -> list[str]:
+        """The whole output in pieces. Distinct attributes are numbered only now, in the order in which they stand."""
+        pieces, count = text.split(BLOB_MARK), 0
+        for at in range(1, len(pieces), 2):
+            index = int(pieces[at])
+            if index in self._distinct_numbers and not self.blobs[index]:
+                self.blobs[index], count = str(count), count + 1
+            pieces[at] = self.blobs[index]
+        return pieces
 
     def blob(self, text: str) -> str:
         self.blobs.append(text)
