@@ -23,7 +23,7 @@ from pyopt.ir.builder import Builder
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.effects import is_effect_free
 from pyopt.ir.elements import DenseElementsAttr
-from pyopt.ir.interfaces import AffineLoop, AppliedMap, CountedLoop, constant_integer
+from pyopt.ir.interfaces import AffineLoop, AppliedMap, CountedLoop, YieldingLoop, constant_integer
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import INDEX, FloatType, IndexType, IntegerType, TensorType, Type, VectorType
 from pyopt.transforms.affine_symbols import may_serve_as_symbol
@@ -57,9 +57,30 @@ def bound_operands(loop: Guardable) -> list[Value]:
     return [value for group in inputs for value in group if isinstance(value, Value)]
 
 
-def wrap(loop: Guardable) -> Conditional:
-    """Put `loop` in a branch that is taken if it runs."""
-    return _enclose(loop, loop, lambda builder: loop.inits)
+def outermost_idle_loop(loop: Guardable) -> Guardable:
+    """The outermost of the loops, from `loop` outward, that do nothing at all if `loop` is empty."""
+    if isinstance(loop, AffineLoop) and loop.definition.may_trap(loop):
+        return loop
+    blocks, inner = {value.block for value in bound_operands(loop)}, loop
+    while isinstance(outer := inner.parent_op, Guardable) and outer.body not in blocks and _only_runs(outer, inner):
+        inner = outer
+    return inner
+
+
+def _only_runs(outer: Guardable, inner: Guardable) -> bool:
+    """Whether `outer` would give back its inits, and have no effect, if `inner` did."""
+    if not isinstance(outer, YieldingLoop) or may_serve_as_symbol(outer.results):
+        return False
+    inits = dict(zip(inner.results, inner.inits, strict=True))
+    if [inits.get(value, value) for value in outer.yielded] != outer.iter_args:
+        return False
+    return all(op is inner or (not op.regions and is_effect_free(op)) for op in outer.body)
+
+
+def wrap(loop: Guardable, nest: Guardable | None = None) -> Conditional:
+    """Put `loop`, or a `nest` around it that is idle without it, in a branch that is taken if `loop` runs."""
+    wrapped = nest or loop
+    return _enclose(wrapped, loop, lambda builder: wrapped.inits)
 
 
 def put_under_test(op: Operation, loop: Guardable) -> Conditional:

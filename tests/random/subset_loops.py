@@ -60,6 +60,8 @@ class Writer:
 
     def body(self, tensor, offsets, depth):
         rng, versions = self.rng, [tensor]
+        if depth < 3 and rng.random() < 0.3:
+            return self.loop(tensor, offsets, depth)
         for _ in range(rng.randint(1, 3)):
             roll = rng.random()
             if roll < 0.3 and depth < 3:

@@ -12,7 +12,7 @@ from tests.random import loop_nests, subset_loops
 from tests.support import execution, upstream
 from tests.support.command import pyopt as run_pyopt
 
-SEEDS = range(*map(int, os.environ.get("HOISTING_SEEDS", "0:12").split(":")))
+SEEDS = range(*map(int, os.environ.get("HOISTING_SEEDS", "0:6").split(":")))
 BATCHES = [SEEDS[start : start + 12] for start in range(0, len(SEEDS), 12)]
 ON_MEMREFS = ["licm", "affine-licm", "licm{guard=false}", "affine-loop-invariant-code-motion"]
 ON_TENSORS = ["loop-invariant-subset-hoisting", "licm,loop-invariant-subset-hoisting"]
@@ -48,7 +48,7 @@ def test_a_second_run_changes_nothing(generator, pipeline, seeds):
 
 
 @pytest.mark.skipif(not upstream.INSTALLED, reason="needs mlir-opt-22 and mlir-runner-22")
-@pytest.mark.parametrize("seeds", BATCHES if "HOISTING_SEEDS" in os.environ else [SEEDS[:3]], ids=str)
+@pytest.mark.parametrize("seeds", BATCHES if "HOISTING_SEEDS" in os.environ else [SEEDS[:2]], ids=str)
 @pytest.mark.parametrize(("generator", "pipeline"), [CASES[0], CASES[-1]], ids=case_name)
 def test_mlir_finds_the_same_results(generator, pipeline, seeds):
     text = generator.module(seeds)

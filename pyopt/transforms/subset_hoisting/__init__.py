@@ -74,7 +74,8 @@ def _hoist(pair: Pair, loop: YieldingLoop, index: int, finder: PairFinder) -> No
             op.move_before(loop)
     if pair.needs_guard and not finder.is_guarded:
         assert isinstance(loop, guards.Guardable)
-        guards.wrap(loop)
+        # A guard in the middle of a nest would stop the pair there.
+        guards.wrap(loop, guards.outermost_idle_loop(loop))
         finder.is_guarded = True
 
     taken = extraction.op.result

@@ -233,3 +233,77 @@ func.func @ragged_matmul(%A: tensor<5x4xi32>, %B: tensor<4x2xi32>, %C: tensor<5x
 // CHECK-NEXT:   %inserted_slice = tensor.insert_slice %2#1 into %2#0[%arg3, 0] [%1, 2] [1, 1]
 // CHECK-NEXT:   affine.yield %inserted_slice
 // CHECK-NEXT: }
+
+// -----
+
+// The outer loop does nothing unless the inner one runs, so both guards go around it and the pair leaves both loops.
+// ARGS: @two_loops_in_doubt(_, 2, 3, 5)
+// ARGS: @two_loops_in_doubt(_, 2, 0, 1099511627776)
+// ARGS: @two_loops_in_doubt(_, 0, 3, 1099511627776)
+func.func @two_loops_in_doubt(%T: tensor<8xi32>, %n: index, %m: index, %at: index) -> tensor<8xi32> {
+  %r = affine.for %i = 0 to %n iter_args(%outer = %T) -> tensor<8xi32> {
+    %s = affine.for %j = 0 to %m iter_args(%t = %outer) -> tensor<8xi32> {
+      %old = tensor.extract %t[%at] : tensor<8xi32>
+      %new = arith.addi %old, %old : i32
+      %next = tensor.insert %new into %t[%at] : tensor<8xi32>
+      affine.yield %next : tensor<8xi32>
+    }
+    affine.yield %s : tensor<8xi32>
+  }
+  return %r : tensor<8xi32>
+}
+// CHECK-LABEL: @two_loops_in_doubt(
+// CHECK:      %0 = affine.if affine_set<()[s0] : (s0 - 1 >= 0)>()[%arg2]
+// CHECK-NEXT:   %1 = affine.if affine_set<()[s0] : (s0 - 1 >= 0)>()[%arg1]
+// CHECK-NEXT:     %extracted = tensor.extract %arg0[%arg3]
+// CHECK-NEXT:     %2:2 = affine.for %arg4 = 0 to %arg1 iter_args(%arg5 = %arg0, %arg6 = %extracted)
+// CHECK-NEXT:       %3:2 = affine.for %arg7 = 0 to %arg2 iter_args(%arg8 = %arg5, %arg9 = %arg6)
+// CHECK-NEXT:         %4 = arith.addi %arg9, %arg9
+// CHECK-NEXT:         affine.yield %arg8, %4
+// CHECK-NEXT:       }
+// CHECK-NEXT:       affine.yield %3#0, %3#1
+// CHECK-NEXT:     }
+// CHECK-NEXT:     %inserted = tensor.insert %2#1 into %2#0[%arg3]
+// CHECK-NEXT:     affine.yield %inserted
+// CHECK-NEXT:   } else {
+// CHECK-NEXT:     affine.yield %arg0
+// CHECK-NEXT:   }
+// CHECK-NEXT:   affine.yield %1
+// CHECK-NEXT: } else {
+// CHECK-NEXT:   affine.yield %arg0
+// CHECK-NEXT: }
+
+// -----
+
+// This outer loop also counts, so it must run where the inner one is empty, and the guard stays inside it.
+// ARGS: @busy_outer_loop(_, 3, 5, 1)
+// ARGS: @busy_outer_loop(_, 0, 1099511627776, 1)
+func.func @busy_outer_loop(%T: tensor<8xi32>, %m: index, %at: index, %k: i32) -> (tensor<8xi32>, i32) {
+  %r:2 = affine.for %i = 0 to 3 iter_args(%outer = %T, %count = %k) -> (tensor<8xi32>, i32) {
+    %s = affine.for %j = 0 to %m iter_args(%t = %outer) -> tensor<8xi32> {
+      %old = tensor.extract %t[%at] : tensor<8xi32>
+      %new = arith.addi %old, %old : i32
+      %next = tensor.insert %new into %t[%at] : tensor<8xi32>
+      affine.yield %next : tensor<8xi32>
+    }
+    %more = arith.addi %count, %k : i32
+    affine.yield %s, %more : tensor<8xi32>, i32
+  }
+  return %r#0, %r#1 : tensor<8xi32>, i32
+}
+// CHECK-LABEL: @busy_outer_loop(
+// CHECK:      %0:2 = affine.for %arg4 = 0 to 3 iter_args(%arg5 = %arg0, %arg6 = %arg3)
+// CHECK-NEXT:   %1 = affine.if affine_set<()[s0] : (s0 - 1 >= 0)>()[%arg1]
+// CHECK-NEXT:     %extracted = tensor.extract %arg5[%arg2]
+// CHECK-NEXT:     %3:2 = affine.for %arg7 = 0 to %arg1 iter_args(%arg8 = %arg5, %arg9 = %extracted)
+// CHECK-NEXT:       %4 = arith.addi %arg9, %arg9
+// CHECK-NEXT:       affine.yield %arg8, %4
+// CHECK-NEXT:     }
+// CHECK-NEXT:     %inserted = tensor.insert %3#1 into %3#0[%arg2]
+// CHECK-NEXT:     affine.yield %inserted
+// CHECK-NEXT:   } else {
+// CHECK-NEXT:     affine.yield %arg5
+// CHECK-NEXT:   }
+// CHECK-NEXT:   %2 = arith.addi %arg6, %arg3
+// CHECK-NEXT:   affine.yield %1, %2
+// CHECK-NEXT: }

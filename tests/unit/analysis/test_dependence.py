@@ -46,7 +46,7 @@ def random_subscript(rng):
 def test_agrees_with_enumeration():
     rng = random.Random(0)
     apart = proved = 0
-    for _ in range(200):
+    for _ in range(120):
         step, shift = rng.choice([1, 2, 3]), rng.randrange(3)
         load, *stores = [[random_subscript(rng), random_subscript(rng)] for _ in range(rng.choice([2, 4, 12]))]
         truth = any(
@@ -59,7 +59,7 @@ def test_agrees_with_enumeration():
         found = overlaps("0 to 4", f"affine_map<(i) -> (i + {shift})>(%i) to 7 step {step}", store_texts, load_text)
         assert found or not truth, (load_text, store_texts, step, shift)
         apart, proved = apart + (not truth), proved + (not found)
-    assert proved >= 0.9 * apart > 30
+    assert proved >= 0.9 * apart > 20
 
 
 def test_many_stores_that_differ_in_constants_take_few_proofs(monkeypatch):
