@@ -78,10 +78,10 @@ _CAST = " $source@attrs : @type(source) to @type(result)"
 for _mnemonic, _source, _check in (
     ("broadcast", ANY, value_checks.broadcast),
     ("shape_cast", VECTOR, value_checks.shape_cast),
-    ("bitcast", VECTOR, value_checks.bitcast),
 ):
     _pure(_mnemonic, _CAST, operands={"source": _source}, results={"result": VECTOR}, check=_check)
 
+_pure("bitcast", _CAST, operands={"source": VECTOR}, results={"result": VECTOR}, check_context=value_checks.bitcast)
 _pure("step", "@attrs : @type(result)", results={"result": holding(ROW, INDEX)})
 _pure("vscale", "@attrs", results={"result": INDEX}, result_names=["vscale"])
 

@@ -10,7 +10,7 @@ from pyopt.dialects.vector.shapes import Dimension, dimensions, require_one_elem
 from pyopt.ir.attributes import ArrayAttr, DenseArrayAttr, IntegerAttr
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import Invalid, counted
-from pyopt.ir.types import DYNAMIC, Type, VectorType
+from pyopt.ir.types import DYNAMIC, INDEX, Type, VectorType
 
 _POISON_POSITION = -1
 
@@ -153,6 +153,9 @@ def bitcast(op: Operation) -> None:
     source, result = op.operands[0].type_as(VectorType), op.result.type_as(VectorType)
     if source.rank != result.rank or source.shape[:-1] != result.shape[:-1]:
         raise Invalid(f"needs {source} and {result} to differ only in their last dimension and element type")
+    has_index = INDEX in (source.element, result.element)
+    if has_index and any("dlti.dl_spec" in outer.attributes for outer in op.ancestors()):
+        return  # That data layout may give index any width.
     before, after = shapes.row_bits(source), shapes.row_bits(result)
     if None not in (before, after) and before != after:
         raise Invalid(f"cannot turn rows of {before} bits into rows of {after}")
