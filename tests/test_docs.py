@@ -7,7 +7,7 @@ A page's commands run in order, in a folder with a copy of examples/.
   no output at all, that is all that is checked.
 - An `mlir` or `sh` block is saved as a file if the text before it says "this `name.mlir`".
 - In any other block, a line that runs pyopt must succeed. Each .mlir file that it only names stands for an example.
-- A block that runs benchmarks/ is left out: a measurement takes long, or needs other files.
+- A block that runs benchmarks or tests is left out: those take long, and some need other files.
 """
 
 import re
@@ -26,6 +26,7 @@ TOOLS = f'pyopt() {{ {shlex.join(COMMAND)} "$@"; }}\nmlir-opt() {{ mlir-opt-22 "
 
 BLOCK = re.compile(r"^```(?P<language>\w*)\n(?P<fenced>(?s:.*?))^```$|(?<=\n\n)(?P<indented>(?:    .*\n)+)", re.M)
 FILE_NAME = re.compile(r"[Tt]his\s+`([\w-]+\.(?:mlir|sh))`[^`]*\Z")
+LEFT_OUT = re.compile(r"benchmarks/|^\$ .*\b(?:pytest|lit|tests\.random)\b", re.M)
 TRANSCRIPT = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.M)
 RUNS_PYOPT = re.compile(r"(?:^ *|\.venv/bin/)((?:mlir-opt .*\| )?pyopt (?:.*\\\n)*.*)", re.M)
 
@@ -76,7 +77,7 @@ def test_the_commands_of_a_page(page, tmp_path):
     text = page.read_text("utf-8")
     for block in BLOCK.finditer(text):
         name = FILE_NAME.search(text, 0, block.start()) if block["language"] in ("mlir", "sh") else None
-        if "benchmarks/" in block[0] and block["language"] != "mlir":
+        if LEFT_OUT.search(block[0]):
             continue
         if name:
             (tmp_path / name[1]).write_text(block["fenced"], "utf-8")
