@@ -27,7 +27,7 @@ MAX_ROOTS: Final = 32
 _SHAPE_QUERIES: Final = (memref.DIALECT["dim"], memref.DIALECT["rank"])
 
 
-class Origin(enum.Enum):
+class Origin(enum.IntEnum):
     ALLOCATION = enum.auto()
     NOALIAS_ARGUMENT = enum.auto()
     ARGUMENT = enum.auto()
@@ -84,7 +84,10 @@ class Aliasing:
         if buffer is None:
             return ELSEWHERE
         if buffer not in self._roots:
-            self._trace(buffer)
+            if _sources(buffer):
+                self._trace(buffer)
+            else:
+                self._roots[buffer] = frozenset({self._own_root(buffer)})
         return self._roots[buffer]
 
     def rival_origins(self, root: Root) -> Sequence[Origin]:

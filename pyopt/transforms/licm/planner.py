@@ -146,37 +146,33 @@ class _Planner:
         return 1 << self._record(op, mask, route, entries)
 
     def _route(self, entries: list[Entry], frame: Frame, loops: list[Frame]) -> Route | Refusal:
-        reach: Reach[Refusal] = Reach(loops)
-        for rule in (self._outside_branches, self._without_pinned_ops, self._as_upstream, self._without_conflicts):
-            reach = rule(entries, frame, reach.loops)
-            if reach.refusal is not None:
-                return reach.refusal
-        return self._safety.route(entries, frame, reach.loops) if entries else Route(reach.loops[0])
-
-    def _outside_branches(self, entries: list[Entry], frame: Frame, loops: list[Frame]) -> Reach[Refusal]:
-        if frame.branch is None or not self._policy.is_drop_in:
-            return Reach(loops)
-        inner = loops[bisect_left(loops, frame.branch.depth, key=_DEPTH) :]
-        return Reach(inner, None if inner else refusals.kept_as_upstream("it stands in a branch", self._policy))
-
-    def _without_pinned_ops(self, entries: list[Entry], frame: Frame, loops: list[Frame]) -> Reach[Refusal]:
+        """Each rule narrows the loops that the op may leave. `entries` is empty for an op that is always harmless."""
         for entry in entries:
             if entry.pinned_by is not None:
-                return Reach([], refusals.pinned(entries[0].op, entry.op, entry.pinned_by))
-        return Reach(loops)
+                return refusals.pinned(entries[0].op, entry.op, entry.pinned_by)
+        if self._policy.is_drop_in:
+            loops, refusal = self._as_upstream(entries, frame, loops)
+            if refusal is not None:
+                return refusal
+        if not entries:
+            return Route(loops[0])
+        if any(entry.touches_memory for entry in entries):
+            nest, levels = self._nest, self._levels
+            loops, refusal = narrowed(loops, lambda loop: LoopMemory.of(loop, nest, levels).objection(entries))
+            if refusal is not None:
+                return refusal
+        return self._safety.route(entries, frame, loops)
 
     def _as_upstream(self, entries: list[Entry], frame: Frame, loops: list[Frame]) -> Reach[Refusal]:
-        if not entries or not self._policy.is_drop_in:
-            return Reach(loops)
-        nest, levels, policy = self._nest, self._levels, self._policy
-        return narrowed(
-            loops, lambda loop: drop_in.objection(entries, loops[loops.index(loop) :], nest, levels, policy)
-        )
+        if frame.branch is not None:
+            loops = loops[bisect_left(loops, frame.branch.depth, key=_DEPTH) :]
+        if not loops:
+            return Reach([], refusals.kept_as_upstream("it stands in a branch", self._policy))
 
-    def _without_conflicts(self, entries: list[Entry], frame: Frame, loops: list[Frame]) -> Reach[Refusal]:
-        if not any(entry.reads or entry.writes for entry in entries):
-            return Reach(loops)
-        return narrowed(loops, lambda loop: LoopMemory.of(loop, self._nest, self._levels).objection(entries))
+        def objection(loop: Frame) -> Refusal | None:
+            return drop_in.objection(entries, loops[loops.index(loop) :], self._nest, self._levels, self._policy)
+
+        return narrowed(loops, objection) if entries else Reach(loops)
 
     def _record(self, op: Operation, mask: int, route: Route, entries: list[Entry]) -> int:
         """Add the move to the plan, and give the op's new level."""
