@@ -119,7 +119,8 @@ class Operation:
         """Takes over the list `operands`. Ops are made by calling `definition.view`, or by a Builder."""
         self.definition = definition
         self.operands = operands
-        self.results: list[Value] = []
+        results: list[Value] = []
+        self.results = results
         self.properties = properties
         self.attributes = attributes
         self.location = location
@@ -132,8 +133,8 @@ class Operation:
         for operand in operands:
             uses = operand.uses
             uses[self] = uses.get(self, 0) + 1
-        for index, result_type in enumerate(result_types):
-            self.results.append(Value(result_type, self, None, index))
+        for result_type in result_types:
+            results.append(Value(result_type, self, None, len(results)))
         for region in regions:
             region.parent = self
 
@@ -152,8 +153,8 @@ class Operation:
     @property
     def result(self) -> Value:
         """The only result."""
-        assert len(self.results) == 1
-        return self.results[0]
+        [result] = self.results
+        return result
 
     @property
     def is_unused(self) -> bool:

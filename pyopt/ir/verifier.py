@@ -29,7 +29,7 @@ class _Verifier:
         self.symbols = Symbols()
         self.symbol_users: list[Operation] = []
         self.origin_users: list[Operation] = []
-        self.in_scope: set[Value] = set()
+        self.in_scope: dict[Value, None] = {}
         """Values that plainly dominate the current op. Any other use is a doubt, and is looked at properly later."""
         self.doubts: list[tuple[Operation, Value]] = []
 
@@ -45,22 +45,24 @@ class _Verifier:
         in_scope, sound_signatures = self.in_scope, self.sound_signatures
         while op is not stop and op is not None:
             definition = op.definition
-            signature: list[object] = [definition, op.properties, op.attributes, len(op.regions), len(op.successors)]
+            regions, successors = op.regions, op.successors
+            signature: list[object] = [definition, op.properties, op.attributes, len(regions), len(successors)]
             for value in op.operands:
                 signature.append(value.type)
                 if value not in in_scope:
                     self.doubts.append((op, value))
             signature.append(None)
-            for value in op.results:
+            results = op.results
+            for value in results:
                 signature.append(value.type)
             try:
                 key = tuple(signature)
                 if key not in sound_signatures:
                     _check_alone(op)
                     sound_signatures.add(key)
-                if definition.traits & _NEEDS_A_LOOK or definition.parents or op.successors:
+                if definition.traits & _NEEDS_A_LOOK or definition.parents or successors:
                     _check_place(op)
-                if op.regions:
+                if regions:
                     self.visit_regions(op)
                 elif definition.check_context is not None:
                     definition.check_context(op)
@@ -70,7 +72,8 @@ class _Verifier:
                 self.symbol_users.append(op)
             if definition.check_origins is not None:
                 self.origin_users.append(op)
-            in_scope.update(op.results)
+            for value in results:
+                in_scope[value] = None
             op = op.next
 
     def visit_regions(self, op: Operation) -> None:
@@ -80,7 +83,7 @@ class _Verifier:
             definition.check_context(op)
         outer_scope, outer_users = self.in_scope, len(self.symbol_users)
         if definition.traits & Trait.ISOLATED:
-            self.in_scope = set()
+            self.in_scope = {}
         for region in op.regions:
             for block in region.blocks:
                 self.visit_block(op, region, block)
@@ -93,17 +96,14 @@ class _Verifier:
 
     def visit_block(self, owner: Operation, region: Region, block: Block) -> None:
         _check_ending(owner, region, block)
-        in_scope = self.in_scope
-        in_scope.update(block.arguments)
+        in_scope, outer_count = self.in_scope, len(self.in_scope)
+        in_scope.update(dict.fromkeys(block.arguments))
         self.visit_ops(block.first)
         last = block.last
         if last is not None and not last.definition.traits & _MAY_END and not _may_lack_terminator(owner, region):
             raise DiagnosticError(last.location, f"the block ends with '{last.name}', which is not a terminator")
-        in_scope.difference_update(block.arguments)
-        op = block.first
-        while op is not None:
-            in_scope.difference_update(op.results)
-            op = op.next
+        for _ in range(len(in_scope) - outer_count):
+            in_scope.popitem()
 
     def check_unique_symbols(self, op: Operation) -> None:
         table = self.symbols.table(op)
@@ -136,9 +136,11 @@ def _check_alone(op: Operation) -> None:
     definition = op.definition
     if definition.traits & Trait.OPAQUE:
         return
-    repeats_region = any(shape.repeated for shape in definition.regions.values())
-    _check_count(len(op.regions), len(definition.regions), repeats_region, "region")
-    _check_count(len(op.successors), len(definition.successors), definition.repeats_successor, "successor")
+    if len(op.regions) != len(definition.regions):
+        repeats_region = any(shape.repeated for shape in definition.regions.values())
+        _check_count(len(op.regions), len(definition.regions), repeats_region, "region")
+    if len(op.successors) != len(definition.successors):
+        _check_count(len(op.successors), len(definition.successors), definition.repeats_successor, "successor")
     check_signature(op)
     if definition.check is not None:
         definition.check(op)

@@ -13,8 +13,7 @@ from typing import Any, Final, Protocol
 from pyopt.ir.diagnostics import DiagnosticError, Invalid
 from pyopt.ir.limits import MAX_NESTING
 from pyopt.ir.locations import Location, Source
-from pyopt.ir.types import FunctionType
-from pyopt.syntax import tokens
+from pyopt.syntax import assembly, tokens
 from pyopt.syntax.draft import Argument, LocationAlias, Name
 from pyopt.syntax.lalr import END, Driver, Parser, Row, Shift, Token, UnexpectedToken
 from pyopt.syntax.mistakes import unexpected
@@ -129,7 +128,7 @@ class Lexer:
         if guess is not None:
             known = remembered.get(guess[0])
             if known is None and kind == "$TYPE" and ") -> " in guess[0]:
-                known = remembered[guess[0]] = self._function_type(guess[0], remembered)
+                known = remembered[guess[0]] = assembly.function_type(guess[0], remembered)
             if known is not None:
                 return known, guess.end()
         consumed, self._depth = self.consumed, self._depth + 1
@@ -137,7 +136,11 @@ class Lexer:
         try:
             if self._depth > MAX_NESTING:
                 raise Invalid(f"types and attributes may be nested {MAX_NESTING} deep at most")
-            value, after = self.parse(_WHOLE[kind][0], at)
+            # A guess has no long string in it, so no weights are read twice if the shortcut gives up.
+            usual = (
+                assembly.dictionary(self.text, at, self.end, self.whole) if guess and kind == "$DICTIONARY" else None
+            )
+            value, after = usual or self.parse(_WHOLE[kind][0], at)
         except Invalid as fault:
             raise DiagnosticError(fault.at or Location(self.source, at), fault.message, *fault.notes) from None
         self.consumed, self._depth = consumed, self._depth - 1
@@ -151,15 +154,6 @@ class Lexer:
         found = self.whole(kind, at)
         self.token = lookahead
         return found
-
-    def _function_type(self, text: str, remembered: dict[str, Any]) -> FunctionType | None:
-        """Put together from types that are known already. The generic form has many that differ only in the mix."""
-        inputs, _, results = text[1:].partition(") -> ")
-        sides = inputs, results.removeprefix("(").removesuffix(")")
-        try:
-            return FunctionType(*[[remembered[part] for part in side.split(", ")] if side else () for side in sides])
-        except KeyError:
-            return None
 
     def starts_dictionary(self, brace: int) -> bool:
         return _ENTRY.match(self.text, brace, self.end) is not None

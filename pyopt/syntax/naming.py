@@ -72,7 +72,8 @@ class Names:
         for argument, hint in zip(arguments, hints, strict=False):
             self.values[argument] = self._unique(hint)
         for argument in arguments[len(hints) :]:
-            self.values[argument] = self._unique(f"arg{self._next_argument}")
+            name = f"arg{self._next_argument}"
+            self.values[argument] = self._unique(name) if self._custom else f"%{name}"
             self._next_argument += 1
 
     def _name_results(self, op: Operation) -> None:

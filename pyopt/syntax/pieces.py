@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from pyopt.ir.attributes import (
+    EMPTY,
     FALSE,
     TRUE,
     UNIT,
@@ -163,6 +164,7 @@ class Attributes(Directive):
 
     def omit(self, spelled: Sequence[str]) -> None:
         """Names given as arguments are left out too, or kept in spite of all if they start with `+`."""
+        self._shown: dict[DictAttr, DictAttr] = {}
         kept = {name[1:] for name in self.names if name.startswith("+")}
         segments = [SEGMENT_SIZES] if self.definition.has_segments else []
         self.omitted = frozenset({*spelled, *self.names, *segments} - kept)
@@ -173,12 +175,19 @@ class Attributes(Directive):
                 raise Invalid(f"gives '{name}' twice")
 
     def write(self, op: Operation, printer: Printer) -> str:
-        kinds = self.definition.properties
-        entries = {
-            name: value
-            for name, value in op.properties.items()
-            if name not in self.omitted and (value is not kinds[name].default or f"+{name}" in self.names)
-        }
+        shown = self._shown.get(op.properties)
+        if shown is None:
+            kinds = self.definition.properties
+            shown = self._shown[op.properties] = DictAttr(
+                {
+                    name: value
+                    for name, value in op.properties.items()
+                    if name not in self.omitted and (value is not kinds[name].default or f"+{name}" in self.names)
+                }
+            )
+        if op.attributes is EMPTY:
+            return "" if shown is EMPTY else f"{self.keyword} {printer.show(shown)}"
+        entries = dict(shown.entries)
         entries.update((name, value) for name, value in op.attributes.items() if name not in self.omitted)
         return printer.dictionary(entries, self.keyword)
 

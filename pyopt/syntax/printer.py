@@ -6,6 +6,7 @@ in the order in which they stand.
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterable, Mapping, Sequence
 
 from pyopt.ir.attributes import EMPTY, Attribute, DictAttr
@@ -25,6 +26,7 @@ _OTHER_UPSTREAM_DIALECTS = frozenset(
     "pdl_interp ptr quant rocdl shape shard smt sparse_tensor spirv tosa transform wasmssa x86vector xegpu xevm".split()
 )
 """mlir-opt makes aliases for the maps in an op's properties only where it knows the op."""
+_quoted_name = functools.cache(quoted)
 
 
 def print_chunks(root: Operation, options: PrintOptions, external_resources: str = "") -> list[str]:
@@ -113,7 +115,9 @@ class Printer:
         """One op without indentation or results, for syntax that shows a nested op on its own line."""
         if self._is_generic(op):
             return self._generic(op)
-        name = op.name.removeprefix(f"{self._default_dialect}.") if op.name.count(".") == 1 else op.name
+        prefix, _, mnemonic = (name := op.definition.name).partition(".")
+        if prefix == self._default_dialect and "." not in mnemonic:
+            name = mnemonic
         return name + format_of(op.definition).whole.write(op, self)
 
     # The walk
@@ -212,7 +216,7 @@ class Printer:
         show_properties = self.show if is_registered else self.speller.without_new_aliases
         properties = f" <{show_properties(op.properties)}>" if op.properties.entries else ""
         attributes = f" {self.show(shown)}" if shown.entries else ""
-        head = f"{quoted(op.name)}({self.values(op.operands)}){successors}{properties}"
+        head = f"{_quoted_name(op.definition.name)}({self.values(op.operands)}){successors}{properties}"
         return f"{head} ({regions}){attributes} : {signature}" if regions else f"{head}{attributes} : {signature}"
 
 

@@ -106,7 +106,7 @@ class Repeats:
             if not regions:
                 location = Location(source, start + column + len(names[0]) if is_named else start + column)
                 op = definition.view(definition, values, result_types, properties, attributes, location)
-            elif any([names[number] in visible or "#" in names[number] for _, number in inner_names]):
+            elif any(names[number] in visible or "#" in names[number] for _, number in inner_names):
                 break
             else:
                 op = self._build(shape, values, list(accumulate(map(len, names), initial=start)))
