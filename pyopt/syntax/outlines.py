@@ -137,6 +137,7 @@ def _add_steps(nest: Sequence[Any], places: Iterator[int | None], slots: list[An
             slots.append(item)
     # A slice keeps itemgetter from giving one item bare.
     pick = itemgetter(*parts) if len(parts) > 1 else itemgetter(slice(parts[0], parts[0] + 1) if parts else slice(0))
-    steps.append((len(slots), list if isinstance(nest, list) else partial(_new, type(nest)), pick))
+    kind: Any = type(nest)
+    steps.append((len(slots), kind if kind is list else partial(_new, kind), pick))
     slots.append(None)
     return len(slots) - 1

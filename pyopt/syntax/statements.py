@@ -140,7 +140,8 @@ class Statements:
 
     def usual_arguments(self, at: int) -> tuple[list[Argument], int] | None:
         """The `(%a: i32, %b: f32):` at `at` and where it ends, if it is spelled just so."""
-        lexer, match, arguments = self._lexer, pattern(_USUAL_ARGUMENT).match, []
+        lexer, match = self._lexer, pattern(_USUAL_ARGUMENT).match
+        arguments: list[Argument] = []
         while (found := match(lexer.text, at, lexer.end)) and (found[0][0] == "(") == (not arguments):
             type_, at = lexer.whole("$TYPE", found.end())
             arguments.append(Argument(Name(found[1], found.start(1)), type_))
