@@ -55,7 +55,8 @@ class Resources:
                 for key, entries in _group(groups):
                     if (section, _text(key)) != ("dialect_resources", "builtin"):
                         if section == "dialect_resources" and _text(key) in self._registry.modules:
-                            raise Invalid(f"the {_text(key)} dialect has no resources")
+                            dialect, key = key, entries[0][0] if _group(entries) else key
+                            raise Invalid(f"the {_text(dialect)} dialect has no resources")
                         self._others[section].append(_spell_group(key, _group(entries)))
                         continue
                     for key, blob in _group(entries):

@@ -115,6 +115,7 @@ _structured(
     properties={"dimensions": INT64S},
     view=views.Reduce,
     check=_each(checks.reduce, checks.structured),
+    check_context=checks.body_arguments,  # Here alone, mlir-opt blames the op and not its yield.
     finish=payloads.finish,
     result_names=["reduced"],
     argument_names=_argument_names("init"),

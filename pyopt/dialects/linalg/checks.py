@@ -103,19 +103,24 @@ def _check_bounds(op: LinalgOp, number: int, loop_sizes: list[int]) -> None:
             raise Invalid(f"subscripts {where}, of size {size}, with {expr}, which reaches {reached}")
 
 
-def body(op: LinalgOp) -> None:
-    block = op.regions[0].blocks[0]
-    given = [argument.type for argument in block.arguments]
+def body_arguments(op: LinalgOp) -> None:
+    given = [argument.type for argument in op.body.arguments]
     wanted = [element_type(operand.type) for operand in op.operands]
     if given != wanted:
         raise Invalid(
             f"needs its body to take one element of each operand, ({spell_list(wanted, str)}), "
             f"but it takes ({spell_list(given, str)})"
         )
-    if block.terminator.name != "linalg.yield":
+
+
+def body(op: LinalgOp) -> None:
+    """Runs after the ops inside are verified, so that a wrong yield is reported first, as mlir-opt does."""
+    body_arguments(op)
+    last = op.body.terminator
+    if last.name != "linalg.yield":
         raise Invalid(
-            f"needs its body to end with linalg.yield, not with {block.terminator.name}",
-            Note(block.terminator.location, "the body ends here"),
+            f"needs its body to end with linalg.yield, not with {last.name}",
+            Note(last.location, "the body ends here"),
         )
 
 

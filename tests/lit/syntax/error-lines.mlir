@@ -59,3 +59,24 @@ func.func @body_of_another_type(%buffer: memref<4xf64>) {
   // expected-error @below {{an array of i1 holds only true and false}}
   flags = array<i1: 1, 0>
 } : () -> ()
+
+// -----
+
+func.func @reduce_into_another_type(%row: memref<4xf32>, %sum: memref<i8>) {
+  // expected-error @below {{needs its body to take one element of each operand, (f32, i8)}}
+  linalg.reduce ins(%row : memref<4xf32>) outs(%sum : memref<i8>) dimensions = [0] (%term: f32, %total: f32) {
+    linalg.yield %term : f32
+  }
+  return
+}
+
+// -----
+
+{-#
+  dialect_resources: {
+    scf: {
+      // expected-error @below {{the scf dialect has no resources}}
+      weights: "0x0100000007"
+    }
+  }
+#-}
