@@ -86,6 +86,10 @@ def unreadable_bounds(loop: Operation) -> Refusal:
     return Refusal("tiling-unproved", reason, loop, _THE_LOOP)
 
 
+def encoded_tile(insertion: Operation) -> Refusal:
+    return Refusal("unsliceable-operand", "the loop's tiles have an encoding", insertion, _THE_TILE)
+
+
 def not_threaded(loop: Operation, result: Value, broken: Broken) -> Refusal:
     name = _name(result)
     match broken.how:

@@ -18,10 +18,11 @@ from pyopt.dialects.tensor.views import Empty, ExtractSlice
 from pyopt.ir.builder import Builder
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import CarryingLoop, Structured
-from pyopt.ir.types import DYNAMIC, TensorType, Type
+from pyopt.ir.types import TensorType, Type
 from pyopt.transforms.fuse_consumer.narrowing import stop_writing
 from pyopt.transforms.fuse_consumer.plan import ConsumerStep, Plan, ReshapeStep, Source
 from pyopt.transforms.fuse_consumer.planning import Surroundings
+from pyopt.transforms.fuse_consumer.tiled_loop import with_encoding
 from pyopt.transforms.tiling.editor import Editor
 from pyopt.transforms.tiling.reshapes import reshape_tile
 
@@ -114,7 +115,7 @@ class _Rewriter:
         dropped, inits = [], self.loop.inits
         for result, output in self.plan.outputs.items():
             accesses = None if result in self.live else accesses_within(output.writes, output.tile, self.values)
-            if accesses is None:
+            if accesses is None or with_encoding(accesses.slices):
                 continue
             start = inits[result.index]
             is_read = any(isinstance(access, ExtractSlice) for access in accesses.slices)
@@ -210,9 +211,7 @@ class _Rewriter:
         is_shared = init in self.inits and not step.is_partial(result.index)
         is_own_empty = isinstance(init.op, Empty) and len(init.uses) == 1 and self.above.is_available(init)
         if is_shared or not (step.sources[at].is_outside or is_own_empty):
-            shape, type_ = step.shapes[result.index], result.type_as(TensorType)
-            sizes = [self.above.value(size) if n == DYNAMIC else n for n, size in zip(type_.shape, shape, strict=True)]
-            init = build.empty(self.above.builder, sizes, type_.element)
+            init = self.above.empty_like(result)
         self.inits.add(init)
         return self.loop.add_carried(init)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
@@ -14,7 +14,7 @@ from pyopt.analysis.index_values import IndexValues, LocalValues
 from pyopt.analysis.loop_writes import Broken, Insertion, Writes, writes_of
 from pyopt.analysis.size_ties import SizeTies
 from pyopt.dialects.scf.views import For, Forall
-from pyopt.dialects.tensor.views import ExtractSlice
+from pyopt.dialects.tensor.views import ExtractSlice, TensorSlice
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.types import TensorType
 from pyopt.transforms.fuse_consumer import refusals
@@ -33,6 +33,13 @@ def tiling_loops(nest: Operation, values: IndexValues) -> set[Operation | None]:
     spans = [span for op in nest.walk() if isinstance(op, Insertion) for span in values.box(op)]
     blocks = {atom.value.block for span in spans for atom in atoms_in(span.offset) if isinstance(atom, Counter)}
     return {block.parent_op for block in blocks if block is not None and nest.encloses(block.parent_op or nest)}
+
+
+def with_encoding(slices: Iterable[TensorSlice]) -> TensorSlice | None:
+    """The first whose tensor or tile has an encoding. What a part of such a tensor is, only its dialect knows."""
+    return next(
+        (op for op in slices if any(v.type_as(TensorType).encoding is not None for v in (op.part, op.whole))), None
+    )
 
 
 class Output(NamedTuple):
@@ -88,6 +95,8 @@ class LoopTiles:
         writes = writes_of(loop, result.index, self._values)
         if isinstance(writes, Broken):
             return refusals.not_threaded(loop, result, writes)
+        if encoded := with_encoding(writes.insertions):
+            return refusals.encoded_tile(encoded)
         tiling = _Tiling(writes.box, self._values.shape(result), self.counters)
         if flaw := self._flaw(tiling, result, user):
             return refusals.no_partition(loop, result, writes, flaw)
@@ -113,7 +122,7 @@ class LoopTiles:
         window = target.op if isinstance(target.op, ExtractSlice) else None
         counters = values.counters(self._loop)
         writes = writes_of(self._loop, (window.source if window else target).index, values)
-        if counters is None or isinstance(writes, Broken):
+        if counters is None or isinstance(writes, Broken) or with_encoding(writes.insertions):
             return None
         if window is None:
             return writes, _Tiling(writes.box, values.shape(target), counters)

@@ -27,8 +27,8 @@ class TileBuilder(IndexBuilder):
 
     def reuse(self, op: ExtractSlice) -> None:
         """Offer a slice that the program has already, before the builder's place."""
-        shape = self.values.shape(op.source)
-        if len(shape) == op.result.type_as(TensorType).rank:
+        shape, type_ = self.values.shape(op.source), op.result.type_as(TensorType)
+        if len(shape) == type_.rank and type_.encoding is None:
             spans = zip(self.values.box(op), shape, strict=True)
             tile = tuple([None if span.is_whole(extent) else span for span, extent in spans])
             self._slices.setdefault((op.source, tile), op.result)

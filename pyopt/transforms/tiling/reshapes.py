@@ -20,10 +20,11 @@ Reshape = Cast | ExpandShape | CollapseShape | ExtractSlice
 
 
 def as_reshape(op: Operation | None) -> Reshape | None:
-    """The op, if it is one of these and both its source and its result have a rank."""
-    if isinstance(op, Reshape) and all(isinstance(value.type, TensorType) for value in (op.operands[0], op.result)):
-        return op
-    return None
+    """The op, if it is one of these and both its source and its result have a rank, and no encoding."""
+    if not isinstance(op, Reshape):
+        return None
+    types = op.operands[0].type, op.result.type
+    return op if all(isinstance(type_, TensorType) and type_.encoding is None for type_ in types) else None
 
 
 def tile_through(op: Reshape, tile: Tile, values: IndexValues) -> Tile | Refusal:

@@ -204,3 +204,23 @@ func.func @deeper_of_two(%a: tensor<4x4xf32>, %e: tensor<4x4xf32>) -> tensor<4x4
   %s = linalg.add ins(%r, %q : tensor<4x4xf32>, tensor<4x4xf32>) outs(%e : tensor<4x4xf32>) -> tensor<4x4xf32>
   return %s : tensor<4x4xf32>
 }
+
+// -----
+
+// A read that gives the tile an encoding is left as it is, so the tensor that it reads stays too.
+// CHECK-LABEL: func @read_with_encoding(
+// CHECK: scf.forall {{.*}} shared_outs(%[[O:.*]] = %{{.*}}, %{{.*}} = %{{.*}}) ->
+// CHECK: tensor.extract_slice %[[O]]{{.*}} to tensor<2xf32, "coded">
+// CHECK: linalg.negf {{.*}} -> tensor<2xf32>
+func.func @read_with_encoding(%a: tensor<8xf32>) -> tensor<8xf32> {
+  %e = tensor.empty() : tensor<8xf32>
+  %r = scf.forall (%i) = (0) to (8) step (2) shared_outs(%o = %e) -> (tensor<8xf32>) {
+    %old = tensor.extract_slice %o[%i] [2] [1] : tensor<8xf32> to tensor<2xf32, "coded">
+    %t = tensor.extract_slice %a[%i] [2] [1] : tensor<8xf32> to tensor<2xf32>
+    scf.forall.in_parallel {
+      tensor.parallel_insert_slice %t into %o[%i] [2] [1] : tensor<2xf32> into tensor<8xf32>
+    }
+  }
+  %s = linalg.negf ins(%r : tensor<8xf32>) outs(%e : tensor<8xf32>) -> tensor<8xf32>
+  return %s : tensor<8xf32>
+}
