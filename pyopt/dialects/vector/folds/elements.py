@@ -134,7 +134,7 @@ def needless_insertion(op: Operation, rewriter: Rewriter) -> bool:
     if isinstance(value.type, VectorType) and value.type.element_count == dest.type_as(VectorType).element_count:
         return may_broadcast(value.type, dest.type) and rewriter.replace_with_new(op, BROADCAST, source=value)
     scalar = splat_scalar(dest)
-    return scalar is not None and scalar in (value, splat_scalar(value)) and rewriter.replace(op, dest)
+    return scalar is not None and scalar is splat_scalar(value) and rewriter.replace(op, dest)
 
 
 RULES.folder(_FROM_ELEMENTS)(constant_elements)
