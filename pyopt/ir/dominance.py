@@ -26,7 +26,7 @@ class DominatorTree:
     """The dominators among one region's blocks, by iterating over reverse post-order. Unreachable ones are absent."""
 
     def __init__(self, region: Region) -> None:
-        order = _reverse_post_order(region.entry)
+        order = reverse_post_order(region.entry)
         number = {block: index for index, block in enumerate(order)}
         predecessors: dict[Block, list[Block]] = {block: [] for block in order}
         for block in order:
@@ -91,7 +91,7 @@ class Dominance:
         return value.op is None or value.op.is_before(op) or is_graph_region(region)
 
 
-def _reverse_post_order(entry: Block) -> list[Block]:
+def reverse_post_order(entry: Block) -> list[Block]:
     finished: list[Block] = []
     seen = {entry}
     path = [(entry, iter(entry.successors))]
