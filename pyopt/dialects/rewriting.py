@@ -162,8 +162,6 @@ class Rewriter:
 
     def replace(self, op: Operation, values: Value | Sequence[Value]) -> bool:
         values = [values] if isinstance(values, Value) else list(values)
-        if any(value.op is op for value in values):  # Only in a graph region, or in code that cannot be reached.
-            return False
         for result, value in zip(op.results, values, strict=True):
             self.replace_uses(result, value)
         return self.erase(op)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pyopt.dialects.cf.views import ConditionalJump, Jump, Switch
 from pyopt.ir.attributes import DenseArrayAttr
 from pyopt.ir.core import Block, Region, Value
+from pyopt.ir.dominance import reverse_post_order
 from pyopt.ir.types import I32
 
 
@@ -42,13 +43,19 @@ class IncomingEdges:
     def __init__(self) -> None:
         self._counts: Counter[Block] = Counter()
         self._counted: set[Region] = set()
+        self._order: dict[Block, int] = {}
 
     def count(self, block: Block) -> int:
         region = block.parent
         if region is not None and region not in self._counted:
             self._counted.add(region)
             self._counts.update([target for source in region.blocks for target in source.successors])
+            self._order.update({reached: at for at, reached in enumerate(reverse_post_order(region.entry))})
         return self._counts[block]
+
+    def is_only_way_in(self, source: Block, target: Block) -> bool:
+        """Whether one edge leads to `target`, and it is not the back edge of a loop that can no longer be reached."""
+        return self.count(target) == 1 and self._order.get(source, len(self._order)) < self._order.get(target, 0)
 
     def move(self, old_targets: Sequence[Block], new_targets: Sequence[Block]) -> None:
         """Call it before the edit."""

@@ -33,10 +33,6 @@ def _redirect(op: Jump, edges: Sequence[Edge], rewriter: Rewriter) -> bool:
     return rewriter.changed(op)
 
 
-def _has_one_edge(block: Block, rewriter: Rewriter) -> bool:
-    return rewriter.analysis(IncomingEdges).count(block) == 1
-
-
 @RULES.pattern(cf.ASSERT)
 def assertion_holds(op: Operation, rewriter: Rewriter) -> bool:
     return constant_integer(op.operands[0]) == 1 and rewriter.erase(op)
@@ -45,9 +41,7 @@ def assertion_holds(op: Operation, rewriter: Rewriter) -> bool:
 @RULES.pattern(cf.BR)
 def merge_with_successor(op: Jump, rewriter: Rewriter) -> bool:
     block, [target], passed = op.parent, op.successors, list(op.operands)
-    if block is None or block is target or not _has_one_edge(target, rewriter):
-        return False
-    if any(value.block is target for value in passed):  # A cycle that cannot be reached.
+    if block is None or not rewriter.analysis(IncomingEdges).is_only_way_in(block, target):
         return False
     rewriter.erase(op)
     for argument, value in zip(target.arguments, passed, strict=True):
@@ -108,7 +102,7 @@ def skip_forwarding_blocks(op: Jump, rewriter: Rewriter) -> bool:
 
 
 def _forwarding_path(block: Block) -> list[Jump]:
-    """The jumps of the blocks from this one on that do nothing else. None, if those form a cycle."""
+    """The jumps of the blocks from this one on that do nothing else. There are none if they form a cycle."""
     path: dict[Jump, None] = {}
     while isinstance(jump := block.first, Jump) and jump.definition is cf.BR:
         if jump in path:
@@ -145,7 +139,7 @@ def same_successor(op: ConditionalJump, rewriter: Rewriter) -> bool:
 def condition_known_in_successors(op: ConditionalJump, rewriter: Rewriter) -> bool:
     condition, changed = op.operands[0], False
     for target, known in zip(op.successors, (TRUE, FALSE), strict=True):
-        if target is op.parent or not _has_one_edge(target, rewriter):
+        if op.parent is None or not rewriter.analysis(IncomingEdges).is_only_way_in(op.parent, target):
             continue
         if users := {user for user in target if user in condition.uses}:
             changed |= rewriter.replace_uses(condition, constant(rewriter.before(op), known), users.__contains__)

@@ -22,7 +22,7 @@ from pyopt.transforms.canonicalize.sweep import Sweep
 from pyopt.transforms.remarks import Remarks
 
 _REWRITES_PER_OP: Final = 200
-"""Far more than any program needs. It ends the pass where rules chase each other, as on a cycle in a graph region."""
+"""Far more than any program needs. It ends the pass even if some rules should undo each other."""
 
 
 class Options(NamedTuple):

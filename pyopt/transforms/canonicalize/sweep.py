@@ -8,6 +8,7 @@ from typing import Final
 from pyopt.dialects.rewriting import Folded, Rewriter
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.core import Operation, Region, Value
+from pyopt.ir.dominance import is_graph_region
 from pyopt.ir.traits import Trait
 from pyopt.transforms.canonicalize.blocks import erase_dead_arguments, erase_unreachable_blocks
 from pyopt.transforms.canonicalize.constants import ConstantPool
@@ -25,6 +26,8 @@ class Sweep:
         self._rulebook = rulebook
         self._pending: dict[Operation, None] = {}
         """A stack without repeats."""
+        self._on_cycles: set[Operation] = set()
+        """Those that may depend on a value that is defined by itself. Rules would chase it for ever."""
         self._dead = DeadOps()
         self._rewriter = Rewriter(self)
         self.rewrites = 0
@@ -48,10 +51,14 @@ class Sweep:
 
     def start(self, top_down: bool) -> None:
         constants = ConstantPool(self._root, self._rewriter)
-        for op in _ops_in(self._root, top_down):
+        ops = _ops_in(self._root, top_down)
+        for op in ops:
             if not op.definition.traits & Trait.CONSTANT or constants.add(op):
                 self._pending[op] = None
         self.moved_constants = constants.changed
+        for op in (self._root, *ops):
+            if op.regions and op not in self._on_cycles and _may_hold_cycle(op):
+                self._on_cycles.update(_ops_sharing_values(op))
         if top_down:
             self._pending = dict.fromkeys(reversed(self._pending))
         # Code that cannot be reached may use a value in its own definition, which no rule expects.
@@ -67,7 +74,7 @@ class Sweep:
                     self.rewrites += self._rewriter.erase(op)
                 continue
             rules = self._rulebook[op.definition]
-            if not (rules.folders or rules.patterns) or is_masked(op):
+            if not (rules.folders or rules.patterns) or is_masked(op) or op in self._on_cycles:
                 continue
             if self._fold(op, rules):
                 self.rewrites += 1
@@ -113,3 +120,22 @@ def _ops_in(root: Operation, outermost_first: bool) -> list[Operation]:
             nested = [inner for region in open_regions(op) for block in region.blocks for inner in block]
             pending += reversed(nested) if outermost_first else nested
     return order[1:] if outermost_first else order[:0:-1]
+
+
+def _may_hold_cycle(op: Operation) -> bool:
+    """Whether a graph region of it uses a value before its definition."""
+    for block in [region.entry for region in op.regions if is_graph_region(region)]:
+        for maker in block:
+            users = [user.ancestor_in(block) for result in maker.results for user in result.uses]
+            if not all(user is None or maker.is_before(user) for user in users):
+                return True
+    return False
+
+
+def _ops_sharing_values(owner: Operation) -> list[Operation]:
+    """Those nested in it, but for the bodies of isolated ones."""
+    found = [owner]
+    for op in found:
+        if op is owner or not op.has(Trait.ISOLATED):
+            found += [inner for region in op.regions for block in region.blocks for inner in block]
+    return found[1:]

@@ -218,6 +218,25 @@ func.func @dead_cycle(%x: i32, %y: i32) -> i32 {
   return %r0 : i32
 }
 
+// Once the loop is cut off, merging its two blocks would make %next its own operand.
+// CHECK-LABEL: func.func @unreachable_loop(
+// CHECK-NEXT: return
+func.func @unreachable_loop(%x: i32, %m: memref<i32>) {
+  %k0 = arith.constant 0 : i32
+  %k1 = arith.constant 1 : i32
+  %t = arith.constant true
+  cf.cond_br %t, ^end, ^head(%k0 : i32)
+^head(%count: i32):
+  %more = arith.cmpi slt, %count, %x : i32
+  cf.cond_br %more, ^body, ^end
+^body:
+  %next = arith.addi %count, %k1 : i32
+  memref.store %next, %m[] : memref<i32>
+  cf.br ^head(%next : i32)
+^end:
+  return
+}
+
 // A known callee is called directly.
 // CHECK-LABEL: func.func @indirect(
 // CHECK-NEXT: %0 = call @forwarding(%arg0, %arg1, %arg2, %arg3) : (i32, i32, i32, i1) -> i32
