@@ -1,9 +1,9 @@
 // Where constants go, which unused ops are erased, and what the options do.
 // RUN: pyopt %s --canonicalize --allow-unregistered-dialect > %t
 // RUN: FileCheck %s < %t
-// RUN: pyopt %s --canonicalize="top-down=true region-simplify=aggressive max-iterations=10 test-convergence" --canonicalize --allow-unregistered-dialect | diff %t -
 // RUN: pyopt %s --canonicalize="disable-patterns=combine_constants region-simplify=disabled" --allow-unregistered-dialect | FileCheck %s --check-prefix=LESS
 // RUN: not pyopt %s --canonicalize="max-iterations=1 test-convergence" --allow-unregistered-dialect 2>&1 | FileCheck %s --check-prefix=LIMIT
+// RUN: pyopt %s --canonicalize="top-down=true region-simplify=aggressive max-iterations=10 test-convergence" --canonicalize --allow-unregistered-dialect | diff %t -
 
 // LIMIT: error: canonicalize stopped at its limit while ops were still changing
 
