@@ -20,6 +20,7 @@ from pyopt.dialects.scf.views import For
 from pyopt.dialects.tensor import build
 from pyopt.dialects.tensor.views import Empty, ExtractSlice, InsertSlice
 from pyopt.ir.core import Value
+from pyopt.ir.interfaces import CountedLoop
 from pyopt.ir.types import TensorType
 from pyopt.transforms.fuse_consumer.tiled_loop import Output, TiledLoop
 from pyopt.transforms.tiling.editor import Editor
@@ -76,7 +77,11 @@ def _carry_tile_only(loop: For, init: Value, output: Output, accesses: Accesses,
         moved = box_within(box, tile)
         assert moved is not None
         is_whole = all(span.is_whole(extent) for span, extent in zip(moved, extents, strict=True))
-        if is_whole and op.part.type is first.type and isinstance(op, ExtractSlice | InsertSlice):
+        # An inner loop that runs once still makes a tile that consumers can follow. Its insertion says so.
+        owner = op.parent_op
+        runs_once = owner is not loop and isinstance(owner, CountedLoop) and values.counters(owner) == []
+        can_go = isinstance(op, ExtractSlice) or (isinstance(op, InsertSlice) and not runs_once)
+        if is_whole and can_go and op.part.type is first.type:
             editor.replace(op, op.source)
         elif moved != box:
             editor.move_slice(op, moved)

@@ -224,3 +224,28 @@ func.func @read_with_encoding(%a: tensor<8xf32>) -> tensor<8xf32> {
   %s = linalg.negf ins(%r : tensor<8xf32>) outs(%e : tensor<8xf32>) -> tensor<8xf32>
   return %s : tensor<8xf32>
 }
+
+// -----
+
+// A loop whose tile is as wide as the tensor runs once, and is entered like any other.
+// CHECK-LABEL: func @runs_once(
+// CHECK: scf.for
+// CHECK: scf.for
+// CHECK: linalg.negf
+// CHECK: scf.yield
+// CHECK: scf.yield
+func.func @runs_once(%a: tensor<4x4xf32>, %e: tensor<4x4xf32>) -> tensor<4x4xf32> {
+  %c0 = arith.constant 0 : index
+  %c2 = arith.constant 2 : index
+  %c4 = arith.constant 4 : index
+  %r = scf.for %i = %c0 to %c4 step %c2 iter_args(%o = %e) -> (tensor<4x4xf32>) {
+    %row = scf.for %j = %c0 to %c4 step %c4 iter_args(%p = %o) -> (tensor<4x4xf32>) {
+      %t = tensor.extract_slice %a[%i, %j] [2, 4] [1, 1] : tensor<4x4xf32> to tensor<2x4xf32>
+      %n = tensor.insert_slice %t into %p[%i, %j] [2, 4] [1, 1] : tensor<2x4xf32> into tensor<4x4xf32>
+      scf.yield %n : tensor<4x4xf32>
+    }
+    scf.yield %row : tensor<4x4xf32>
+  }
+  %s = linalg.negf ins(%r : tensor<4x4xf32>) outs(%e : tensor<4x4xf32>) -> tensor<4x4xf32>
+  return %s : tensor<4x4xf32>
+}
