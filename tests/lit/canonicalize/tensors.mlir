@@ -250,3 +250,16 @@ func.func @padding(%x: i32, %i: index, %t: tensor<4xi32>) -> (tensor<?xi32>, ten
   %r2 = tensor.cast %d : tensor<?xi32> to tensor<6xi32>
   return %r0, %r1, %r2 : tensor<?xi32>, tensor<4xi32>, tensor<6xi32>
 }
+
+// There is no arith.constant of a scalar with a sign, so this element cannot be folded.
+// CHECK-LABEL: func.func @unsigned_elements(
+// CHECK: tensor.extract %cst[%c0] : tensor<2xui8>
+// CHECK: vector.extract %cst_0[0] : ui8
+func.func @unsigned_elements() -> (ui8, ui8) {
+  %c0 = arith.constant 0 : index
+  %t = arith.constant dense<3> : tensor<2xui8>
+  %v = arith.constant dense<3> : vector<2xui8>
+  %a = tensor.extract %t[%c0] : tensor<2xui8>
+  %b = vector.extract %v[0] : ui8 from vector<2xui8>
+  return %a, %b : ui8, ui8
+}

@@ -83,14 +83,14 @@ def holds(value: Value, number: int) -> bool:
 
 
 def constant_with(type_: Type, numbers: Sequence[int]) -> Attribute | None:
-    """None where the type has no constants, as a tensor of dynamic shape has not."""
+    """None where the type has no constants, such as `ui8` or a tensor of dynamic shape."""
     element = element_of(type_)
     if not isinstance(element, NumberType) or element.width > _WIDEST_FOLDED:
         return None
     if isinstance(type_, FloatType):
         return FloatAttr(numbers[0], type_)
     if isinstance(type_, IntegerType | IndexType):
-        return IntegerAttr(numbers[0], type_)
+        return None if type_.signedness else IntegerAttr(numbers[0], type_)
     if isinstance(type_, TensorType | VectorType) and type_.is_static:
         return DenseElementsAttr.of_bits(type_, numbers if type_.element_count else ())
     return None

@@ -39,7 +39,8 @@ def known_relayout(op: Relayout) -> Folded:
         if not is_padded and _is_same_layout(op, inner):
             return inner.source
     padding = op.padding_value if isinstance(op, Pack) else None
-    if padding is not None and constant_of(padding) is not element_at(constant_of(op.source), None):
+    splat = element_at(constant_of(op.source), None)
+    if padding is not None and (splat is None or constant_of(padding) is not splat):
         return None
     return reshaped_constant(op.source, op.result, only_splat=True)
 

@@ -14,7 +14,7 @@ from pyopt.ir.core import Operation, Value
 from pyopt.ir.effects import is_effect_free
 from pyopt.ir.elements import DenseElementsAttr, NumberType, element_bytes
 from pyopt.ir.interfaces import constant_integer, constant_of
-from pyopt.ir.types import ShapedType, TensorType
+from pyopt.ir.types import IntegerType, ShapedType, TensorType
 
 RULES = Rules()
 
@@ -60,7 +60,9 @@ def known_element(op: Extract) -> Folded:
         return maker.scalar
     if maker is not None and maker.definition is tensor.FROM_ELEMENTS and position is not None:
         return maker.operands[position]
-    return element_at(constant_of(op.source), position)
+    # arith.constant makes tensors of `ui8` and the like, but no such scalars.
+    is_signless = not (isinstance(op.result.type, IntegerType) and op.result.type.signedness)
+    return element_at(constant_of(op.source), position) if is_signless else None
 
 
 @RULES.pattern(tensor.EXTRACT)
