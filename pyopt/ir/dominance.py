@@ -46,7 +46,8 @@ class DominatorTree:
         while changed:
             changed = False
             for block in order[1:]:
-                nearest, *others = [candidate for candidate in predecessors[block] if candidate in parent]
+                # Latest first, so that `nearest` climbs the tree once, however many predecessors there are.
+                nearest, *others = [candidate for candidate in reversed(predecessors[block]) if candidate in parent]
                 for other in others:
                     nearest = meet(nearest, other)
                 changed |= parent.get(block) is not nearest

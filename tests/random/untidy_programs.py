@@ -112,7 +112,9 @@ class Function:
     def division(self):
         type_ = self.random.choice(INTEGERS[1:])
         name = self.random.choice("divsi divui ceildivsi ceildivui floordivsi remsi remui shli shrsi shrui".split())
-        self.emit(f"arith.{name} {self.value(type_)}, {self.constant(self.random.randint(1, 5), type_)} : {type_}", type_)
+        self.emit(
+            f"arith.{name} {self.value(type_)}, {self.constant(self.random.randint(1, 5), type_)} : {type_}", type_
+        )
 
     def floating(self):
         type_ = self.random.choice(FLOATS)
@@ -342,7 +344,9 @@ class Function:
     def tensor_loop(self):
         init, name, carried = self.recent(self.arrays), self.fresh(), self.fresh()
         bounds = f"{self.constant(0)} to {self.operand(self.random.randrange(3))} step {self.constant(1)}"
-        with self.region(f"{name} = scf.for {self.fresh()} = {bounds} iter_args({carried} = {init.name}) -> {init.type} {{"):
+        with self.region(
+            f"{name} = scf.for {self.fresh()} = {bounds} iter_args({carried} = {init.name}) -> {init.type} {{"
+        ):
             self.arrays.append(init._replace(name=carried))
             self.statements(2)
             self.lines.append(f"scf.yield {self.cast(self.like(init.shape), init.shown).name} : {init.type}")
@@ -355,7 +359,9 @@ class Function:
         [count] = self.mixed([self.random.randint(0, min(init.shape[0], 2))])
         shape, rest = [1, *init.shape[1:]], len(init.shape) - 1
         box = f"[{row}{', 0' * rest}] {shape} {[1] * len(shape)}"
-        with self.region(f"{name} = scf.forall ({row}) in ({count}) shared_outs({shared} = {init.name}) -> {init.type} {{"):
+        with self.region(
+            f"{name} = scf.forall ({row}) in ({count}) shared_outs({shared} = {init.name}) -> {init.type} {{"
+        ):
             part = self.array(f"tensor.extract_slice {source.name}{box} : {source.type} to", shape, shape)
             insert = f"tensor.parallel_insert_slice {part.name} into {shared}{box} : {part.type} into {init.type}"
             self.lines.append(f"scf.forall.in_parallel {{ {insert} }}")
@@ -368,7 +374,9 @@ class Function:
         names, types = [", ".join(column) for column in zip(*returned, strict=True)]
         scalars = ", ".join(f"%{type_}: {type_}" for type_ in self.values)
         arguments = f"{scalars}, %t: tensor<4x6xi32>, %u: tensor<4x6xi32>, %m: memref<64xi32>"
-        return "\n".join([f"func.func @{name}({arguments}) -> ({types}) {{", *self.lines, f"return {names} : {types}", "}"])
+        return "\n".join(
+            [f"func.func @{name}({arguments}) -> ({types}) {{", *self.lines, f"return {names} : {types}", "}"]
+        )
 
 
 def pair_at(position, rank):
