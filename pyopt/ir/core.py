@@ -132,7 +132,7 @@ class Operation:
         self._order = 0
         for operand in operands:
             uses = operand.uses
-            uses[self] = uses.get(self, 0) + 1
+            uses[self] = uses[self] + 1 if self in uses else 1
         for result_type in result_types:
             results.append(Value(result_type, self, None, len(results)))
         for region in regions:

@@ -12,7 +12,7 @@ _instances: dict[tuple[object, ...], Any] = {}
 
 def intern(cls: type[_T], *fields: object) -> _T:
     """The one instance of `cls` whose `__match_args__` hold `fields`."""
-    key = (cls, *fields)
+    key = (cls, fields)
     found: _T | None = _instances.get(key)
     if found is None:
         found = object.__new__(cls)

@@ -32,8 +32,9 @@ class Names:
             if custom:
                 self._restore(counters)
             nested = self._name_region(region)
-            counters = self._counters()
-            pending += [(inner, counters) for inner in nested]
+            if nested:
+                counters = self._counters()
+                pending += [(inner, counters) for inner in nested]
 
     def _counters(self) -> tuple[int, int, int, int]:
         return self._next_value, self._next_argument, self._next_suffix, len(self._taken)
@@ -61,7 +62,8 @@ class Names:
                     self._next_value += 1
                 elif results:
                     self._name_results(op)
-                nested += op.regions
+                if op.regions:
+                    nested += op.regions
                 op = op.next
         return nested
 
@@ -72,8 +74,7 @@ class Names:
         for argument, hint in zip(arguments, hints, strict=False):
             self.values[argument] = self._unique(hint)
         for argument in arguments[len(hints) :]:
-            name = f"arg{self._next_argument}"
-            self.values[argument] = self._unique(name) if self._custom else f"%{name}"
+            self.values[argument] = self._unique(f"arg{self._next_argument}")
             self._next_argument += 1
 
     def _name_results(self, op: Operation) -> None:

@@ -220,12 +220,9 @@ class OpReader:
         return regions
 
     def _add(self, op: Operation, start: OpStart) -> None:
-        named = sum([count for _, count in start.results])
-        if named != len(op.results) and start.results:
-            fault = Invalid(f"has {counted(len(op.results), 'result')}, but the names before it stand for {named}")
-            raise fault.about(op.name, Location(self._source, start.results[0][0].offset))
         self._scope.current_block().append(op)
-        self._scope.define_results(op, start.results)
+        if start.results:
+            self._scope.define_results(op, start.results)
         if start.text is not None:
             self._repeats.learn(start.text, op, len(start.results))
 

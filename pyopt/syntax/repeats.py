@@ -8,6 +8,7 @@ anything is amiss, such as an undefined name, the op is left to the parser, whic
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections import defaultdict
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ from pyopt.syntax.tokens import FOLLOWER, LONGEST_LINE, VALUE, body_end, pattern
 
 _MOST_LINES = 8
 """Enough for the body of a Linalg op. Longer ops seldom repeat whole."""
+_MOST_EXACT = 8192
 _split_at_names = pattern(f"({VALUE})").split
 
 
@@ -62,11 +64,17 @@ class _Recipe(NamedTuple):
     is_named: bool
 
 
+class _Memo(NamedTuple):
+    recipes: dict[object, _Recipe]
+    seen: dict[str, tuple[_Recipe, list[str]]]
+    """By the very text, with its names. Functions often use the same names, and this spares taking them out."""
+
+
 class Repeats:
     def __init__(self, lexer: Lexer, scope: Scope) -> None:
         self._lexer = lexer
         self._scope = scope
-        self._recipes: dict[object, dict[object, _Recipe]] = {}
+        self._memos: defaultdict[object, _Memo] = defaultdict(lambda: _Memo({}, {}))
         """By the dialects whose prefix may be left out, which can change what a text means."""
 
     def build_run(self, start: int, context: object) -> tuple[int | None, int, Text | None]:
@@ -75,7 +83,7 @@ class Repeats:
         Gives where the op that ends the run starts, if one does; where the run ends; and that op's text, to learn.
         """
         text, limit, source = self._lexer.text, self._lexer.end, self._lexer.source
-        scope, recipes = self._scope, self._recipes.get(context) or self._recipes.setdefault(context, {})
+        scope, (recipes, seen) = self._scope, self._memos[context]
         visible, after = scope.values, start
         while not scope.awaited:
             end = text.find("\n", start, start + LONGEST_LINE)
@@ -85,14 +93,20 @@ class Repeats:
                 follower = FOLLOWER.match(text, end, limit) if 0 <= end <= limit else None
                 if follower is None:
                     break
-            parts = _split_at_names(text[start:end])
-            names = parts[1::2]
-            key: object = "%".join(parts[::2])
-            if len(set(names)) != len(names):  # `[%i, %i]` is not the same map as `[%i, %j]`.
-                key = (key, *map(names.index, names))
-            recipe = recipes.get(key)
-            if recipe is None:
-                return start, after, Text(context, key, parts, start, end)
+            written = text[start:end]
+            if exact := seen.get(written):
+                recipe, names = exact
+            else:
+                parts = _split_at_names(written)
+                names = parts[1::2]
+                key: object = "%".join(parts[::2])
+                if len(set(names)) != len(names):  # `[%i, %i]` is not the same map as `[%i, %j]`.
+                    key = (key, *map(names.index, names))
+                if key not in recipes:
+                    return start, after, Text(context, key, parts, start, end)
+                recipe = recipes[key]
+                if len(seen) < _MOST_EXACT:
+                    seen[written] = recipe, names
             shape, inputs, inner_names, is_named = recipe
             values = []
             for number, type_ in inputs:
@@ -106,7 +120,7 @@ class Repeats:
             if not regions:
                 location = Location(source, start + column + len(names[0]) if is_named else start + column)
                 op = definition.view(definition, values, result_types, properties, attributes, location)
-            elif any(names[number] in visible or "#" in names[number] for _, number in inner_names):
+            elif "#" in "".join(names) or not visible.keys().isdisjoint([names[number] for _, number in inner_names]):
                 break
             else:
                 op = self._build(shape, values, list(accumulate(map(len, names), initial=start)))
@@ -133,7 +147,7 @@ class Repeats:
     def _build(self, shape: _Shape, values: list[Value], shifts: list[int]) -> Operation:
         """`shifts` has, for each count of names, the offset of the text plus their length."""
         definition, operands, result_types, properties, attributes, (count, column), bodies = shape
-        source, regions = self._lexer.source, []
+        source, regions, used = self._lexer.source, [], []
         for body in bodies:
             regions.append(Region())
             if body is not None:
@@ -143,7 +157,8 @@ class Repeats:
                 for inner in body[1]:
                     block.append(self._build(inner, values, shifts))
         location = Location(source, shifts[count] + column)
-        used = [values[number] for number in operands]
+        for number in operands:
+            used.append(values[number])
         op = definition.view(definition, used, result_types, properties, attributes, location, regions or ())
         values += op.results
         return op
@@ -158,7 +173,7 @@ class Repeats:
                 recipe = _Learner(text).recipe(op, bool(result_names))
             except (LookupError, ValueError):
                 return
-            self._recipes[text.context][text.key] = recipe
+            self._memos[text.context].recipes[text.key] = recipe
 
     def _has_plain_names(self, text: Text) -> bool:
         """Whether no `%` stands in a string, a comment or another dialect's attribute, and no location is written."""
@@ -182,6 +197,7 @@ class _Learner:
         self._text = text
         self._names = text.parts[1::2]
         self._name_offsets: list[int] = []
+        self._name_lengths: list[int] = []
         self._numbers: dict[Value, int] = {}
 
     def recipe(self, op: Operation, is_named: bool) -> _Recipe:
@@ -235,6 +251,8 @@ class _Learner:
         parts, start = self._text.parts, self._text.start
         if not start <= location.offset < self._text.end:
             raise LookupError
-        self._name_offsets = self._name_offsets or list(accumulate(map(len, parts), initial=start))[1::2]
+        if not self._name_offsets:
+            self._name_offsets = list(accumulate(map(len, parts), initial=start))[1::2]
+            self._name_lengths = list(accumulate(map(len, self._names), initial=0))
         count = bisect_left(self._name_offsets, location.offset)
-        return count, location.offset - start - len("".join(self._names[:count]))
+        return count, location.offset - start - self._name_lengths[count]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyopt.ir.core import Block, Operation, Region, Value
-from pyopt.ir.diagnostics import DiagnosticError, Note, did_you_mean
+from pyopt.ir.diagnostics import DiagnosticError, Note, counted, did_you_mean
 from pyopt.ir.limits import MAX_NESTING
 from pyopt.ir.locations import Location, Source
 from pyopt.ir.types import Type
@@ -69,6 +69,10 @@ class Scope:
 
     def define_results(self, op: Operation, names: Sequence[tuple[Name, int]]) -> None:
         """Each name stands for that many results."""
+        named = names[0][1] if len(names) == 1 else sum([count for _, count in names])
+        if named != len(op.results):
+            message = f"has {counted(len(op.results), 'result')}, but the names before it stand for {named}"
+            raise self.error(names[0][0].offset, f"'{op.name}' op {message}")
         results = iter(op.results)
         for (text, offset), count in names:
             self.define(text, offset, next(results))
