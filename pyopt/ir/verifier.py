@@ -171,6 +171,8 @@ def _check_place(op: Operation) -> None:
 
 
 def _check_region_shapes(op: Operation) -> None:
+    if len(op.regions) == 1 and len(op.regions[0].blocks) == 1:
+        return  # Every shape allows that.
     shapes = list(op.definition.regions.items())
     for index, region in enumerate(op.regions if shapes else ()):
         name, shape = shapes[min(index, len(shapes) - 1)]

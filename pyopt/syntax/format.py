@@ -104,7 +104,7 @@ class Format:
         pieces = _parse(definition, _ITEM.finditer(definition.syntax))
         self.whole = Run(pieces)
         spelled = [name for directive in self.whole.directives for name in directive.spelled_properties()]
-        for directive in _all_directives(self.whole):
+        for directive in all_directives(self.whole):
             if isinstance(directive, Attributes):
                 directive.omit(spelled)
         holds_region = [isinstance(piece, Directive) and piece.holds_region for piece in pieces]
@@ -117,11 +117,11 @@ def format_of(definition: OpDef) -> Format:
     return Format(definition)
 
 
-def _all_directives(run: Run) -> Iterator[Directive]:
+def all_directives(run: Run) -> Iterator[Directive]:
     for directive in run.directives:
         yield directive
         if isinstance(directive, OptionalGroup):
-            yield from _all_directives(directive.run)
+            yield from all_directives(directive.run)
 
 
 def _parse(definition: OpDef, items: Iterator[re.Match[str]]) -> list[Piece]:

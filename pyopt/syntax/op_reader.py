@@ -19,6 +19,7 @@ from pyopt.syntax.format import format_of
 from pyopt.syntax.lexer import Lexer
 from pyopt.syntax.outlines import Outlines
 from pyopt.syntax.repeats import Repeats
+from pyopt.syntax.retyping import WrittenTypes
 from pyopt.syntax.scope import Scope
 from pyopt.syntax.statements import OpStart, Statements
 
@@ -164,10 +165,11 @@ class OpReader:
         definition, location = start.definition, Location(self._source, start.offset)
         try:
             format_of(definition).tail.read(draft, parsed)
+            written = None if start.text is None or definition.regions else dict(draft.types)
             op = self._from_draft(draft, location)
         except Invalid as fault:
             raise fault.about(definition.name, location) from None
-        self._add(op, start)
+        self._add(op, start, written)
         return op
 
     def _from_draft(self, draft: Draft, location: Location) -> Operation:
@@ -219,12 +221,12 @@ class OpReader:
                     region.blocks[-1].append(terminator.view(terminator, [], (), properties, EMPTY, location, inner))
         return regions
 
-    def _add(self, op: Operation, start: OpStart) -> None:
+    def _add(self, op: Operation, start: OpStart, written: WrittenTypes | None = None) -> None:
         self._scope.current_block().append(op)
         if start.results:
             self._scope.define_results(op, start.results)
         if start.text is not None:
-            self._repeats.learn(start.text, op, len(start.results))
+            self._repeats.learn(start.text, op, len(start.results), written)
 
 
 def _sort_generic_attributes(

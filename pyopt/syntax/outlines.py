@@ -16,12 +16,12 @@ from typing import Any, NamedTuple
 from pyopt.ir.types import Type
 from pyopt.syntax.draft import Name
 from pyopt.syntax.lexer import Lexer
-from pyopt.syntax.tokens import FOLLOWER, LONGEST_LINE, VALUE, WORD, SymbolName, pattern
+from pyopt.syntax.tokens import FOLLOWER, LONGEST_LINE, SHAPED_TYPE, VALUE, WORD, SymbolName, pattern
 
 _MOST_LINES = 4
 _new = tuple.__new__
 """Makes a named tuple in half the time that its own constructor takes."""
-_split_at_holes = pattern(rf"({VALUE}|@{WORD}|tensor<[^<>]*+>|memref<[^<>]*+>|vector<[^<>]*+>)").split
+_split_at_holes = pattern(rf"({VALUE}|@{WORD}|{SHAPED_TYPE})").split
 
 _Step = tuple[int, Callable[[Any], Any], Callable[[list[Any]], Any]]
 """Makes one list or tuple of the nest: the slot to put it in, its constructor, and what picks its items' slots."""

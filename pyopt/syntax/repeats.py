@@ -7,17 +7,15 @@ anything is amiss, such as an undefined name, the op is left to the parser, whic
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections import defaultdict
 from itertools import accumulate
 from typing import NamedTuple
 
-from pyopt.ir.attributes import DictAttr
 from pyopt.ir.core import Block, Operation, Region, Value
-from pyopt.ir.definition import OpDef
 from pyopt.ir.locations import Location
-from pyopt.ir.types import Type
 from pyopt.syntax.lexer import Lexer
+from pyopt.syntax.recipes import Key, Recipe, Shape, Text, recipe_of
+from pyopt.syntax.retyping import Retyping, WrittenTypes
 from pyopt.syntax.scope import Scope
 from pyopt.syntax.tokens import FOLLOWER, LONGEST_LINE, VALUE, body_end, pattern
 
@@ -27,54 +25,18 @@ _MOST_EXACT = 8192
 _split_at_names = pattern(f"({VALUE})").split
 
 
-class Text(NamedTuple):
-    """An op's text that was looked up in vain."""
-
-    context: object
-    key: object
-    parts: list[str]
-    """Names at the odd places, and what stands between them at the even ones."""
-    start: int
-    end: int
-
-
-_Place = tuple[int, int]
-"""How many names stand before it, and how many other characters."""
-_Argument = tuple[Type, _Place]
-
-
-class _Shape(NamedTuple):
-    """An op in the regions of a recipe. Values are numbered: the recipe's inputs, then each as it is defined."""
-
-    definition: OpDef
-    operands: list[int]
-    result_types: list[Type]
-    properties: DictAttr
-    attributes: DictAttr
-    place: _Place
-    regions: list[tuple[list[_Argument], list[_Shape]] | None]
-
-
-class _Recipe(NamedTuple):
-    shape: _Shape
-    inputs: list[tuple[int, Type]]
-    """Each value from outside, as the number of its name in the text and its type."""
-    inner_names: list[tuple[int, int]]
-    """The number of each value that has a name inside the op, and that of its name."""
-    is_named: bool
-
-
 class _Memo(NamedTuple):
-    recipes: dict[object, _Recipe]
-    seen: dict[str, tuple[_Recipe, list[str]]]
+    recipes: dict[Key, Recipe]
+    seen: dict[str, tuple[Recipe, list[str]]]
     """By the very text, with its names. Functions often use the same names, and this spares taking them out."""
+    retyping: Retyping
 
 
 class Repeats:
     def __init__(self, lexer: Lexer, scope: Scope) -> None:
         self._lexer = lexer
         self._scope = scope
-        self._memos: defaultdict[object, _Memo] = defaultdict(lambda: _Memo({}, {}))
+        self._memos: defaultdict[object, _Memo] = defaultdict(lambda: _Memo({}, {}, Retyping(lexer)))
         """By the dialects whose prefix may be left out, which can change what a text means."""
 
     def build_run(self, start: int, context: object) -> tuple[int | None, int, Text | None]:
@@ -83,7 +45,7 @@ class Repeats:
         Gives where the op that ends the run starts, if one does; where the run ends; and that op's text, to learn.
         """
         text, limit, source = self._lexer.text, self._lexer.end, self._lexer.source
-        scope, (recipes, seen) = self._scope, self._memos[context]
+        scope, (recipes, seen, retyping) = self._scope, self._memos[context]
         visible, after = scope.values, start
         while not scope.awaited:
             end = text.find("\n", start, start + LONGEST_LINE)
@@ -99,12 +61,12 @@ class Repeats:
             else:
                 parts = _split_at_names(written)
                 names = parts[1::2]
-                key: object = "%".join(parts[::2])
-                if len(set(names)) != len(names):  # `[%i, %i]` is not the same map as `[%i, %j]`.
-                    key = (key, *map(names.index, names))
-                if key not in recipes:
+                # `[%i, %i]` is not the same map as `[%i, %j]`.
+                key = "%".join(parts[::2]), () if len(set(names)) == len(names) else tuple(map(names.index, names))
+                found = recipes.get(key) or retyping.recipe_for(key, start)
+                if found is None:
                     return start, after, Text(context, key, parts, start, end)
-                recipe = recipes[key]
+                recipe = recipes[key] = found
                 if len(seen) < _MOST_EXACT:
                     seen[written] = recipe, names
             shape, inputs, inner_names, is_named = recipe
@@ -144,7 +106,7 @@ class Repeats:
             return -1
         return text.find("\n", closing + 1, closing + LONGEST_LINE)
 
-    def _build(self, shape: _Shape, values: list[Value], shifts: list[int]) -> Operation:
+    def _build(self, shape: Shape, values: list[Value], shifts: list[int]) -> Operation:
         """`shifts` has, for each count of names, the offset of the text plus their length."""
         definition, operands, result_types, properties, attributes, (count, column), bodies = shape
         source, regions, used = self._lexer.source, [], []
@@ -163,17 +125,16 @@ class Repeats:
         values += op.results
         return op
 
-    def learn(self, text: Text, op: Operation, result_names: int) -> None:
+    def learn(self, text: Text, op: Operation, result_names: int, written: WrittenTypes | None) -> None:
         """Remember an op that has just been read, if `text` is just that op."""
-        lexer = self._lexer
         if op.successors or (result_names and len(op.results) > 1):
             return
-        if lexer.has_consumed_all_before(text.end) and self._has_plain_names(text):
-            try:
-                recipe = _Learner(text).recipe(op, bool(result_names))
-            except (LookupError, ValueError):
-                return
-            self._memos[text.context].recipes[text.key] = recipe
+        if self._lexer.has_consumed_all_before(text.end) and self._has_plain_names(text):
+            recipe, memo = recipe_of(op, text, bool(result_names)), self._memos[text.context]
+            if recipe is not None:
+                memo.recipes[text.key] = recipe
+                if written is not None:
+                    memo.retyping.learn(text.key, op, recipe, written)
 
     def _has_plain_names(self, text: Text) -> bool:
         """Whether no `%` stands in a string, a comment or another dialect's attribute, and no location is written."""
@@ -188,71 +149,3 @@ class Repeats:
             if found[0] == "loc" or source.text.find("%", found.start(), at) >= 0:
                 return False
         return True
-
-
-class _Learner:
-    """Makes the recipe of an op. Raises LookupError or ValueError for one that a recipe cannot describe."""
-
-    def __init__(self, text: Text) -> None:
-        self._text = text
-        self._names = text.parts[1::2]
-        self._name_offsets: list[int] = []
-        self._name_lengths: list[int] = []
-        self._numbers: dict[Value, int] = {}
-
-    def recipe(self, op: Operation, is_named: bool) -> _Recipe:
-        names = self._names
-        if op.regions:
-            inputs = list(dict.fromkeys([*op.operands, *op.captured_values()]))
-            self._define(inputs)
-            shape = self._shape(op)
-            inner = list(self._numbers)[len(inputs) : len(self._numbers) - len(op.results)]
-        else:
-            # The inputs are the operands, repeats and all, so that they need no second look.
-            inputs, inner = op.operands, []
-            column = op.location.offset - self._text.start - (len(names[0]) if is_named else 0)
-            result_types = [result.type for result in op.results]
-            shape = _Shape(op.definition, [], result_types, op.properties, op.attributes, (is_named, column), [])
-        # `%a#0` is the value named `%a`. The recipe would put that value in its place, whatever a later op has there.
-        if any(name.endswith("#0") for name in names):
-            raise LookupError
-        return _Recipe(
-            shape,
-            [(names.index(value.name or ""), value.type) for value in inputs],
-            [(self._numbers[value], names.index(value.name)) for value in inner if value.name],
-            is_named,
-        )
-
-    def _shape(self, op: Operation) -> _Shape:
-        if op.successors:
-            raise LookupError
-        bodies = [self._body(region) for region in op.regions]
-        operands = [self._numbers[value] for value in op.operands]
-        self._define(op.results)
-        result_types = [result.type for result in op.results]
-        place = self._place(op.location)
-        return _Shape(op.definition, operands, result_types, op.properties, op.attributes, place, bodies)
-
-    def _body(self, region: Region) -> tuple[list[_Argument], list[_Shape]] | None:
-        if not region.blocks:
-            return None
-        if len(region.blocks) > 1:
-            raise LookupError
-        block = region.entry
-        self._define(block.arguments)
-        arguments = [(argument.type, self._place(argument.location)) for argument in block.arguments]
-        return arguments, [self._shape(op) for op in block]
-
-    def _define(self, values: list[Value]) -> None:
-        for value in values:
-            self._numbers[value] = len(self._numbers)
-
-    def _place(self, location: Location) -> _Place:
-        parts, start = self._text.parts, self._text.start
-        if not start <= location.offset < self._text.end:
-            raise LookupError
-        if not self._name_offsets:
-            self._name_offsets = list(accumulate(map(len, parts), initial=start))[1::2]
-            self._name_lengths = list(accumulate(map(len, self._names), initial=0))
-        count = bisect_left(self._name_offsets, location.offset)
-        return count, location.offset - start - self._name_lengths[count]

@@ -16,7 +16,8 @@ from pyopt.syntax.lalr import Parser
 from pyopt.syntax.lexer import RESULTS, Lexer
 from pyopt.syntax.mistakes import unknown_op
 from pyopt.syntax.outlines import Outlines
-from pyopt.syntax.repeats import Repeats, Text
+from pyopt.syntax.recipes import Text
+from pyopt.syntax.repeats import Repeats
 from pyopt.syntax.tokens import SPACE, SUFFIX, VALUE, WORD, pattern
 
 _WORD = pattern(WORD)

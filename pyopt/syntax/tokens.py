@@ -17,6 +17,8 @@ SUFFIX: Final = r"(?:\d++|[A-Za-z_$.-][\w$.-]*+)"
 VALUE: Final = rf"%{SUFFIX}(?:#\d++)?"
 WORD: Final = r"[A-Za-z_][\w$.]*+"
 RESULT: Final = rf"%{SUFFIX}{SPACE}(?::{SPACE}\d++{SPACE})?"
+SHAPED_TYPE: Final = r"tensor<[^<>]*+>|memref<[^<>]*+>|vector<[^<>]*+>"
+"""The usual ones, with no brackets inside."""
 NUMBER: Final = r"-?(?:0x[0-9a-fA-F]++|\d++(?:\.\d*+(?:[eE][-+]?\d++)?)?)"
 
 

@@ -36,6 +36,11 @@ def test_on_repeats_of_the_samples(monkeypatch):
         ['"t.say"(%i) {text = "%i"} : (index) -> ()', '"t.say"(%j) {text = "%j"} : (index) -> ()'],
         ['"t.say"(%i) {a = #t.a<%i>} : (index) -> ()', '"t.say"(%j) {a = #t.a<%j>} : (index) -> ()'],
         [f"%t{n} = tensor.empty() {{like = tensor<{n}xf32>}} : tensor<2xf32>" for n in range(4)],
+        ["%a = tensor.empty() : tensor<2xf32>", "%b = tensor.empty() : tensor<?xf32>"],
+        ["%a = tensor.empty() : tensor<2xf32>", "%b = tensor.empty() : tensor<2xnone>"],
+        ["%a = memref.load %m[%i, %j] : memref<4x4xf32>", "%b = memref.load %m[%i, %j] : memref<4x4xi8>"],
+        ["%a = memref.load %m[%i, %j] : memref<4x4xf32>", "%b = memref.load %m[%i, %j] : tensor<4x4xf32>"],
+        [f"%t{n} = arith.constant dense<1> : tensor<{n}xi8>" for n in range(1, 5)],
         ["%a = arith.addi %i, %j : index", "%b = arith.addi %i, %j : index", '  loc("elsewhere")'],
         ["%a = arith.subi %i#0, %i : index", "%b = arith.subi %j, %i : index"],
         ["%a = arith.constant true", "%b = arith.constant false"]

@@ -1,0 +1,94 @@
+"""Makes the recipe of a one-line op from that of an earlier one that differed only in its shaped types.
+
+That is safe where the format's types are all read by plain `@type` pieces, after every piece of a dialect's own: then
+nothing but the types of operands and results can depend on them.
+"""
+
+from __future__ import annotations
+
+import functools
+from typing import NamedTuple
+
+from pyopt.ir.core import Operation
+from pyopt.ir.definition import OpDef
+from pyopt.ir.diagnostics import Invalid
+from pyopt.ir.signature import infer_types
+from pyopt.ir.types import ContainerType, Type
+from pyopt.syntax.format import OptionalGroup, all_directives, format_of
+from pyopt.syntax.lexer import Lexer
+from pyopt.syntax.pieces import Attributes, Operands, Types
+from pyopt.syntax.recipes import Key, Recipe, Shape
+from pyopt.syntax.tokens import SHAPED_TYPE, pattern
+
+WrittenTypes = dict[str, list[Type]]
+"""By group, in the order of the text, before any are inferred."""
+
+
+class _Model(NamedTuple):
+    recipe: Recipe
+    written: WrittenTypes
+    operand_counts: dict[str, int]
+
+
+class Retyping:
+    def __init__(self, lexer: Lexer) -> None:
+        self._lexer = lexer
+        self._split_at_types = pattern(f"({SHAPED_TYPE})").split
+        self._models: dict[object, _Model] = {}
+        self._types: dict[str, Type] = {}
+
+    def learn(self, key: Key, op: Operation, recipe: Recipe, written: WrittenTypes) -> None:
+        definition, parts = op.definition, self._split_at_types(key[0])
+        if len(parts) == 1 or not written.keys() <= _plainly_typed_groups(definition):
+            return
+        # Aliases, other bracketed types and dictionaries could hide a type, or hold one that is no token of its own.
+        shaped = [type_ for types in written.values() for type_ in types if isinstance(type_, ContainerType)]
+        if len(shaped) == len(parts) // 2 and not pattern("[!#<{/]").search("".join(parts[::2])):
+            counts = {group: len(op.operand_group(group)) for group in definition.operands}
+            self._models[*parts[::2], key[1]] = _Model(recipe, written, counts)
+
+    def recipe_for(self, key: Key, start: int) -> Recipe | None:
+        """`start` is the offset of the op."""
+        parts = self._split_at_types(key[0]) if self._models and "\n" not in key[0] else []
+        model = self._models.get((*parts[::2], key[1]))
+        if model is None:
+            return None
+        found = [self._types.get(text) or self._read_type(text, start) for text in parts[-2::-2]]
+        shaped = [type_ for type_ in found if type_ is not None]
+        if len(shaped) != len(found):
+            return None
+        types = {
+            group: [shaped.pop() if isinstance(type_, ContainerType) else type_ for type_ in written]
+            for group, written in model.written.items()
+        }
+        (definition, _, _, properties, attributes, place, _), inputs, _, is_named = model.recipe
+        try:
+            infer_types(definition, types, model.operand_counts, properties.entries)
+        except Invalid:
+            return None
+        operand_types = [type_ for group in definition.operands for type_ in types[group]]
+        result_types = [type_ for group in definition.results for type_ in types[group]]
+        if len(operand_types) != len(inputs) or len(result_types) != len(model.recipe.shape.result_types):
+            return None
+        inputs = [(number, type_) for (number, _), type_ in zip(inputs, operand_types, strict=True)]
+        return Recipe(Shape(definition, [], result_types, properties, attributes, place, []), inputs, [], is_named)
+
+    def _read_type(self, text: str, start: int) -> Type | None:
+        at = self._lexer.text.find(text, start) if "%" not in text else -1
+        if at >= 0:
+            type_, end = self._lexer.whole("$TYPE", at)
+            if end == at + len(text):
+                return self._types.setdefault(text, type_)
+        return None
+
+
+@functools.cache
+def _plainly_typed_groups(definition: OpDef) -> set[str]:
+    """The groups that `@type` pieces read, or none if anything else could depend on those types."""
+    groups: set[str] = set()
+    for directive in () if definition.regions else all_directives(format_of(definition).whole):
+        if type(directive) is Types:
+            groups.add(directive.names[0])
+        elif groups and type(directive) not in (Attributes, Operands, OptionalGroup):
+            return set()
+    return groups
