@@ -133,7 +133,7 @@ class Repeats:
             recipe, memo = recipe_of(op, text, bool(result_names)), self._memos[text.context]
             if recipe is not None:
                 memo.recipes[text.key] = recipe
-                if written is not None:
+                if not op.regions:
                     memo.retyping.learn(text.key, op, recipe, written)
 
     def _has_plain_names(self, text: Text) -> bool:

@@ -1,24 +1,29 @@
-"""Makes the recipe of a one-line op from that of an earlier one that differed only in its shaped types.
+"""Makes the recipe of a one-line op from that of an earlier one that differed only in its types.
 
-That is safe where the format's types are all read by plain `@type` pieces, after every piece of a dialect's own: then
-nothing but the types of operands and results can depend on them.
+In generic form they all stand in the signature. In custom form it is safe where the format's types are all read
+by plain `@type` pieces, after every piece of a dialect's own: then nothing but the types of operands and results can
+depend on them.
 """
 
 from __future__ import annotations
 
 import functools
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pyopt.ir.core import Operation
 from pyopt.ir.definition import OpDef
 from pyopt.ir.diagnostics import Invalid
 from pyopt.ir.signature import infer_types
-from pyopt.ir.types import ContainerType, Type
+from pyopt.ir.types import ContainerType, FunctionType, Type
 from pyopt.syntax.format import OptionalGroup, all_directives, format_of
 from pyopt.syntax.lexer import Lexer
 from pyopt.syntax.pieces import Attributes, Operands, Types
 from pyopt.syntax.recipes import Key, Recipe, Shape
 from pyopt.syntax.tokens import SHAPED_TYPE, pattern
+
+_GENERIC = r'((?:% = )?".*) : (\([^()"}/]*+\) -> (?:\([^()"}/]*+\)|[^()"}/\s]++))\r?'
+"""A line in generic form, without its names: all that precedes the signature, and the signature."""
 
 WrittenTypes = dict[str, list[Type]]
 """By group, in the order of the text, before any are inferred."""
@@ -35,9 +40,15 @@ class Retyping:
         self._lexer = lexer
         self._split_at_types = pattern(f"({SHAPED_TYPE})").split
         self._models: dict[object, _Model] = {}
+        self._generic_models: dict[object, Recipe] = {}
         self._types: dict[str, Type] = {}
 
-    def learn(self, key: Key, op: Operation, recipe: Recipe, written: WrittenTypes) -> None:
+    def learn(self, key: Key, op: Operation, recipe: Recipe, written: WrittenTypes | None) -> None:
+        """`written` is None for the generic form."""
+        if written is None:
+            if found := pattern(_GENERIC).fullmatch(key[0]):
+                self._generic_models[found[1], key[1]] = recipe
+            return
         definition, parts = op.definition, self._split_at_types(key[0])
         if len(parts) == 1 or not written.keys() <= _plainly_typed_groups(definition):
             return
@@ -49,29 +60,34 @@ class Retyping:
 
     def recipe_for(self, key: Key, start: int) -> Recipe | None:
         """`start` is the offset of the op."""
-        parts = self._split_at_types(key[0]) if self._models and "\n" not in key[0] else []
+        if "\n" in key[0]:
+            return None
+        if self._generic_models and (found := pattern(_GENERIC).fullmatch(key[0])):
+            recipe = self._generic_models.get((found[1], key[1]))
+            signature = recipe and self._read_type(found[2], start)
+            if recipe and isinstance(signature, FunctionType):
+                return _retyped(recipe, signature.inputs, list(signature.results))
+        parts = self._split_at_types(key[0]) if self._models else []
         model = self._models.get((*parts[::2], key[1]))
-        if model is None:
+        return model and self._from_model(model, parts[1::2], start)
+
+    def _from_model(self, model: _Model, texts: list[str], start: int) -> Recipe | None:
+        shaped = [type_ for text in texts if (type_ := self._types.get(text) or self._read_type(text, start))]
+        if len(shaped) != len(texts):
             return None
-        found = [self._types.get(text) or self._read_type(text, start) for text in parts[-2::-2]]
-        shaped = [type_ for type_ in found if type_ is not None]
-        if len(shaped) != len(found):
-            return None
+        new, shape = iter(shaped), model.recipe.shape
         types = {
-            group: [shaped.pop() if isinstance(type_, ContainerType) else type_ for type_ in written]
+            group: [next(new) if isinstance(type_, ContainerType) else type_ for type_ in written]
             for group, written in model.written.items()
         }
-        (definition, _, _, properties, attributes, place, _), inputs, _, is_named = model.recipe
         try:
-            infer_types(definition, types, model.operand_counts, properties.entries)
+            infer_types(shape.definition, types, model.operand_counts, shape.properties.entries)
         except Invalid:
             return None
-        operand_types = [type_ for group in definition.operands for type_ in types[group]]
-        result_types = [type_ for group in definition.results for type_ in types[group]]
-        if len(operand_types) != len(inputs) or len(result_types) != len(model.recipe.shape.result_types):
-            return None
-        inputs = [(number, type_) for (number, _), type_ in zip(inputs, operand_types, strict=True)]
-        return Recipe(Shape(definition, [], result_types, properties, attributes, place, []), inputs, [], is_named)
+        operand_types = [type_ for group in shape.definition.operands for type_ in types[group]]
+        return _retyped(
+            model.recipe, operand_types, [type_ for group in shape.definition.results for type_ in types[group]]
+        )
 
     def _read_type(self, text: str, start: int) -> Type | None:
         at = self._lexer.text.find(text, start) if "%" not in text else -1
@@ -80,6 +96,14 @@ class Retyping:
             if end == at + len(text):
                 return self._types.setdefault(text, type_)
         return None
+
+
+def _retyped(recipe: Recipe, operand_types: Sequence[Type], result_types: list[Type]) -> Recipe | None:
+    (definition, _, old_results, properties, attributes, place, _), old_inputs, _, is_named = recipe
+    if len(operand_types) != len(old_inputs) or len(result_types) != len(old_results):
+        return None
+    inputs = [(number, type_) for (number, _), type_ in zip(old_inputs, operand_types, strict=True)]
+    return Recipe(Shape(definition, [], result_types, properties, attributes, place, []), inputs, [], is_named)
 
 
 @functools.cache

@@ -37,6 +37,8 @@ def test_on_repeats_of_the_samples(monkeypatch):
         ['"t.say"(%i) {a = #t.a<%i>} : (index) -> ()', '"t.say"(%j) {a = #t.a<%j>} : (index) -> ()'],
         [f"%t{n} = tensor.empty() {{like = tensor<{n}xf32>}} : tensor<2xf32>" for n in range(4)],
         ["%a = tensor.empty() : tensor<2xf32>", "%b = tensor.empty() : tensor<?xf32>"],
+        ['%a = "t.op"(%i) : (index) -> i1', '%b = "t.op"(%a) : (i1) -> i8', '%c = "t.op"(%b) : (i8) -> (i8, i8)'],
+        ['%a = "t.op"(%i) : (index) -> i1', '%b = "t.op"(%a) : (i1, i1) -> i8'],
         ["%a = tensor.empty() : tensor<2xf32>", "%b = tensor.empty() : tensor<2xnone>"],
         ["%a = memref.load %m[%i, %j] : memref<4x4xf32>", "%b = memref.load %m[%i, %j] : memref<4x4xi8>"],
         ["%a = memref.load %m[%i, %j] : memref<4x4xf32>", "%b = memref.load %m[%i, %j] : tensor<4x4xf32>"],
