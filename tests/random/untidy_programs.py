@@ -106,19 +106,19 @@ class Function:
 
     def integer(self):
         type_ = self.random.choice(INTEGERS)
-        name = self.random.choice(["addi", "subi"] * 3 + "muli andi ori xori maxsi minsi maxui minui".split())
+        name = self.random.choice(["addi", "subi"] * 3 + ["muli", "andi", "ori", "xori", "maxsi", "minsi", "maxui", "minui"])
         self.emit(f"arith.{name} {self.value(type_)}, {self.value(type_)} : {type_}", type_)
 
     def division(self):
         type_ = self.random.choice(INTEGERS[1:])
-        name = self.random.choice("divsi divui ceildivsi ceildivui floordivsi remsi remui shli shrsi shrui".split())
+        name = self.random.choice(["divsi", "divui", "ceildivsi", "ceildivui", "floordivsi", "remsi", "remui", "shli", "shrsi", "shrui"])
         self.emit(
             f"arith.{name} {self.value(type_)}, {self.constant(self.random.randint(1, 5), type_)} : {type_}", type_
         )
 
     def floating(self):
         type_ = self.random.choice(FLOATS)
-        name = self.random.choice("addf subf mulf divf maximumf minimumf negf".split())
+        name = self.random.choice(["addf", "subf", "mulf", "divf", "maximumf", "minimumf", "negf"])
         operands = [self.value(type_) for _ in range(1 if name == "negf" else 2)]
         self.emit(f"arith.{name} {', '.join(operands)} : {type_}", type_)
 

@@ -33,6 +33,7 @@ from pyopt.ir.dialect import Dialect
 from pyopt.ir.effects import no_effects, touches
 from pyopt.ir.elements import DenseElementsAttr
 from pyopt.ir.properties import INT64, INT64S, MAP, STRING, Property, array_of, enum_of, integer, numbered
+from pyopt.ir.signature import check_signature
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import I32, I64, TensorType, Type, UnrankedTensorType
 
@@ -187,6 +188,10 @@ def _fixed_nest(mnemonic: str, formula: Formula, **fields: Any) -> None:
 
 
 def _memoized_maps(op: views.FixedNest) -> DictAttr:
+    try:
+        check_signature(op)
+    except Invalid:
+        return op.attributes  # Generic form is also how IR that does not verify is shown.
     return op.attributes.updated({attributes.MEMOIZED_MAPS: ArrayAttr(op.nest.maps)})
 
 

@@ -3,6 +3,8 @@
 // RUN: pyopt %s --fuse-consumer=max-depth=1 --fuse-consumer=max-depth=1 --explain 2>&1 | FileCheck %s --check-prefix=DEPTH
 // RUN: pyopt %s --fuse-consumer=reorder=false --explain 2>&1 | FileCheck %s --check-prefix=ORDER
 // RUN: pyopt %s --fuse-consumer=skip=linalg.add,linalg.pack --explain 2>&1 | FileCheck %s --check-prefix=SKIP
+// RUN: not pyopt %s --fuse-consumer=skip=softmax 2>&1 | FileCheck %s --check-prefix=MISSPELT
+// MISSPELT: error: {{.*}}'skip' names 'softmax', which is no op; did you mean 'linalg.softmax'?
 // RUN: pyopt %s --fuse-consumer=assume-full-tiling | FileCheck %s --check-prefix=ASSUME
 
 // DEFAULT: linalg.add {{.*}} -> tensor<2x2xf32>
