@@ -106,12 +106,16 @@ class Function:
 
     def integer(self):
         type_ = self.random.choice(INTEGERS)
-        name = self.random.choice(["addi", "subi"] * 3 + ["muli", "andi", "ori", "xori", "maxsi", "minsi", "maxui", "minui"])
+        name = self.random.choice(
+            ["addi", "subi"] * 3 + ["muli", "andi", "ori", "xori", "maxsi", "minsi", "maxui", "minui"]
+        )
         self.emit(f"arith.{name} {self.value(type_)}, {self.value(type_)} : {type_}", type_)
 
     def division(self):
         type_ = self.random.choice(INTEGERS[1:])
-        name = self.random.choice(["divsi", "divui", "ceildivsi", "ceildivui", "floordivsi", "remsi", "remui", "shli", "shrsi", "shrui"])
+        name = self.random.choice(
+            ["divsi", "divui", "ceildivsi", "ceildivui", "floordivsi", "remsi", "remui", "shli", "shrsi", "shrui"]
+        )
         self.emit(
             f"arith.{name} {self.value(type_)}, {self.constant(self.random.randint(1, 5), type_)} : {type_}", type_
         )
@@ -217,7 +221,8 @@ class Function:
 
     def applied(self, results):
         symbol = "%index" if self.chance(0.5) else self.constant(self.random.randint(-2, 5))
-        return f"affine_map<(d0, d1)[s0] -> ({', '.join(results)})>({self.recent(self.dims)}, {self.recent(self.dims)})[{symbol}]"
+        dims = f"{self.recent(self.dims)}, {self.recent(self.dims)}"
+        return f"affine_map<(d0, d1)[s0] -> ({', '.join(results)})>({dims})[{symbol}]"
 
     def apply(self):
         self.dims.append(self.emit(f"affine.apply {self.applied([self.expression()])}", "index"))

@@ -1,9 +1,11 @@
 """Edits keep the links, the order numbers and the use lists of the IR consistent."""
 
 import random
+from itertools import pairwise
 
 import pytest
 
+from pyopt.dialects import STANDARD
 from pyopt.ir.core import Block, Operation
 from pyopt.ir.dialect import opaque_definition
 from pyopt.ir.dominance import Dominance
@@ -24,7 +26,7 @@ def ops_named(root, name):
 def assert_in_order(block, expected):
     assert list(block) == expected
     assert list(reversed(block)) == expected[::-1]
-    assert all(earlier.is_before(later) for earlier, later in zip(expected, expected[1:], strict=False))
+    assert all(earlier.is_before(later) for earlier, later in pairwise(expected))
 
 
 def test_order_follows_random_edits():
@@ -113,7 +115,5 @@ def test_dominance_in_a_diamond():
 
 def test_views_add_no_state():
     """A view with a __dict__ would triple the size of each of its ops."""
-    from pyopt.dialects import STANDARD
-
     assert [op.name for op in STANDARD.all_ops() if op.view.__basicsize__ != Operation.__basicsize__] == []
     assert [op.name for op in STANDARD.all_ops() if op.view.__dictoffset__] == []

@@ -11,7 +11,7 @@ from pyopt.syntax.parser import parse
 from pyopt.syntax.printer import PrintOptions, print_text
 from tests.support.samples import LIT, chunks, read, reprint
 
-SAMPLES = sorted(LIT.glob("dialects/*/ops.mlir")) + [LIT / "syntax" / "attributes.mlir"]
+SAMPLES = [*sorted(LIT.glob("dialects/*/ops.mlir")), LIT / "syntax" / "attributes.mlir"]
 each_sample = pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.parent.name)
 
 
