@@ -178,8 +178,8 @@ class OpDef:
 
 def group_sizes(groups: Mapping[str, TypeConstraint], total: int) -> list[int]:
     """How `total` values divide among `groups`, where all that vary have one size."""
-    if len(groups) == 1 and total == 1:
-        return [1]
+    if total == len(groups):
+        return [1] * total
     varies = [group.arity != "one" for group in groups.values()]
     varying = sum(varies)
     if not varying:

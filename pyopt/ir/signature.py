@@ -75,12 +75,14 @@ def _derive(
 def check_signature(op: Operation) -> None:
     """Raise Invalid unless the op's counts, types and properties are as its definition says."""
     definition = op.definition
+    properties = op.properties.entries
     for name in definition.properties:
-        _check_property(definition, name, op.properties.get(name))
+        _check_property(definition, name, properties.get(name))
     known = _divide(op.operands, definition.operands, _operand_sizes(op), "operand")
     known |= _divide(op.results, definition.results, group_sizes(definition.results, len(op.results)), "result")
     for name, types in known.items():
-        _check_group(definition, name, types)
+        if types or definition.groups[name].arity == "one":
+            _check_group(definition, name, types)
     if definition.same_type:
         _check_same_type(definition, known)
     for name, rule in definition.derived.items():
@@ -128,9 +130,9 @@ def _divide(values: list[Value], groups: Mapping[str, TypeConstraint], sizes: Se
             f"needs {'at least ' if fixed < len(groups) else ''}{counted(fixed, noun)}, but has {len(values)}"
         )
     divided: GroupTypes = {}
-    start = 0
+    start, types = 0, [value.type for value in values]
     for name, size in zip(groups, sizes, strict=True):
-        divided[name] = [value.type for value in values[start : start + size]]
+        divided[name] = types[start : start + size]
         start += size
     return divided
 

@@ -44,6 +44,8 @@ class Run:
     def __init__(self, pieces: Sequence[Piece]) -> None:
         self.pieces = pieces
         self.directives = [piece for piece in pieces if isinstance(piece, Directive)]
+        self._literals = [piece if isinstance(piece, str) else "" for piece in pieces]
+        self._writers = [(place, piece.write) for place, piece in enumerate(pieces) if isinstance(piece, Directive)]
 
     def symbols(self) -> list[str | OptionalGroup]:
         found: list[str | OptionalGroup] = []
@@ -66,7 +68,10 @@ class Run:
                 directive.read(draft, None)
 
     def write(self, op: Operation, printer: Printer) -> str:
-        return "".join([piece if isinstance(piece, str) else piece.write(op, printer) for piece in self.pieces])
+        texts = self._literals.copy()
+        for place, write in self._writers:
+            texts[place] = write(op, printer)
+        return "".join(texts)
 
 
 class OptionalGroup(Directive):
@@ -90,7 +95,7 @@ class OptionalGroup(Directive):
             self.run.read(draft, parsed)
 
     def write(self, op: Operation, printer: Printer) -> str:
-        return self.run.write(op, printer) if self.is_present(op) else ""
+        return self.run.write(op, printer) if self.run.directives[0].is_present(op) else ""
 
     def is_present(self, op: Operation) -> bool:
         return self.run.directives[0].is_present(op)

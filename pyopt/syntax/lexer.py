@@ -13,6 +13,7 @@ from typing import Any, Final, Protocol
 from pyopt.ir.diagnostics import DiagnosticError, Invalid
 from pyopt.ir.limits import MAX_NESTING
 from pyopt.ir.locations import Location, Source
+from pyopt.ir.types import Type
 from pyopt.syntax import assembly, tokens
 from pyopt.syntax.draft import Argument, LocationAlias, Name
 from pyopt.syntax.lalr import END, Driver, Parser, Row, Shift, Token, UnexpectedToken
@@ -84,6 +85,7 @@ class Lexer:
         self._depth = 0
         self._driver = driver
         self._remembered: dict[str, tuple[Callable[..., re.Match[str] | None], dict[str, Any]]] = {}
+        self._spelled: dict[str, Type] = {}
         self._word_kinds: dict[str, tuple[str, ...]] = {}
         self._scanners = (self._word, self._number, self._sigil_name, self._block, self._string, self._mark)
 
@@ -147,6 +149,14 @@ class Lexer:
         if guess is not None and guess.end() == after:
             remembered[guess[0]] = value
         return value, after
+
+    def type_spelled(self, text: str, at: int) -> Type | None:
+        """The type that `text` is, if it is just one. It stands at `at`, or further on."""
+        if text not in self._spelled and (at := self.text.find(text, at, self.end)) >= 0:
+            type_, after = self.whole("$TYPE", at)
+            if after == at + len(text):
+                self._spelled[text] = type_
+        return self._spelled.get(text)
 
     def whole_in_action(self, kind: str, at: int) -> tuple[Any, int]:
         """Like `whole`, but keeps the lookahead, which the parser has yet to shift while an action runs."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Sequence
 
@@ -57,11 +58,15 @@ class Names:
             op = block.first
             while op is not None:
                 results = op.results
-                if len(results) == 1 and not (custom and op.definition.result_names):
+                if len(results) != 1:
+                    if results:
+                        self._name_results(op)
+                elif custom and (hinted := op.definition.result_names):
+                    hints = hinted(op) if callable(hinted) else hinted
+                    values[results[0]] = self._unique(_sanitised(hints[0])) if hints and hints[0] else self._number()
+                else:
                     values[results[0]] = f"%{self._next_value}"
                     self._next_value += 1
-                elif results:
-                    self._name_results(op)
                 if op.regions:
                     nested += op.regions
                 op = op.next
@@ -106,6 +111,7 @@ class Names:
         return f"%{name}"
 
 
+@functools.lru_cache(maxsize=1024)
 def _sanitised(hint: str) -> str:
     name = _UNFIT_FOR_A_NAME.sub(lambda found: "_" if found[0] == " " else f"{ord(found[0]):X}", hint)
     return f"_{name}" if name[0].isdigit() else name

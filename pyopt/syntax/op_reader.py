@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -43,7 +44,7 @@ class OpReader:
         """Each `loc(#alias)`. Those aliases may be defined at the end of the file."""
         self._lexer = lexer
         self._source = lexer.source
-        self._registry = registry
+        self._find = functools.cache(registry.find)
         self._scope = scope
         self._repeats = repeats
         self._outlines = outlines
@@ -207,7 +208,7 @@ class OpReader:
     def _regions(self, draft: Draft, location: Location) -> list[Region]:
         """Those that were written get the block and the terminator that custom form may leave out."""
         definition, regions = draft.definition, []
-        terminator = self._registry.find(definition.terminator) if definition.terminator else None
+        terminator = self._find(definition.terminator) if definition.terminator else None
         for name, shape in definition.regions.items():
             written = draft.regions.get(name)
             regions += ([] if shape.repeated else [Region()]) if written is None else written

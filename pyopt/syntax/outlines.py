@@ -16,9 +16,10 @@ from typing import Any, NamedTuple
 from pyopt.ir.types import Type
 from pyopt.syntax.draft import Name
 from pyopt.syntax.lexer import Lexer
-from pyopt.syntax.tokens import FOLLOWER, LONGEST_LINE, SHAPED_TYPE, VALUE, WORD, SymbolName, pattern
+from pyopt.syntax.tokens import FOLLOWER, LONGEST_LINE, MOST_EXACT_TEXTS, SHAPED_TYPE, VALUE, WORD, SymbolName, pattern
 
 _MOST_LINES = 4
+_first_letter = itemgetter(0)
 _new = tuple.__new__
 """Makes a named tuple in half the time that its own constructor takes."""
 _split_at_holes = pattern(rf"({VALUE}|@{WORD}|{SHAPED_TYPE})").split
@@ -33,10 +34,14 @@ class _Filler(NamedTuple):
     steps: list[_Step]
 
 
+_Prepared = tuple[list[Any], list[tuple[int, str, int]], list[_Step]]
+"""For one exact text: the slots; the slot, text and column of each name; and the steps."""
+
+
 class _Text(NamedTuple):
     outline: object
-    holes: list[str]
     offsets: list[int]
+    """Of its holes."""
     start: int
     end: int
 
@@ -47,7 +52,7 @@ class Outlines:
         self._fillers: dict[object, _Filler | None] = {}
         """None for an outline that has been met once: learning it costs more than reading it, and may not pay."""
         self._unknown: _Text | None = None
-        self._types: dict[str, Type] = {}
+        self._prepared: dict[str, _Prepared] = {}
 
     def read(self, start: int, has_region: bool) -> tuple[Sequence[Any], int] | None:
         """The values of the op's rule, or of its head, and where that ends. `start` is the offset of its name."""
@@ -55,32 +60,43 @@ class Outlines:
         self._unknown = None
         if end is None:
             return None
-        parts = _split_at_holes(lexer.text[start:end])
-        holes, offsets = parts[1::2], list(accumulate(map(len, parts), initial=start))[1::2]
-        outline = (*parts[::2], *map(itemgetter(0), holes))
+        written = lexer.text[start:end]
+        prepared = self._prepared.get(written) or self._prepare(written, start)
+        if prepared is None:
+            return None
+        slots, names, steps = prepared
+        slots = slots.copy()
+        for place, name, column in names:
+            slots[place] = _new(Name, (name, start + column))
+        for place, make, pick in steps:
+            slots[place] = make(pick(slots))
+        return slots[-1], end
+
+    def _prepare(self, written: str, start: int) -> _Prepared | None:
+        """Fill the holes that do not depend on where the text stands."""
+        parts = _split_at_holes(written)
+        holes, columns = parts[1::2], list(accumulate(map(len, parts)))[:-1:2]
+        outline = (*parts[::2], *map(_first_letter, holes))
         filler = self._fillers.get(outline)
         if filler is None:
             if outline in self._fillers:
-                lexer.variable_tokens.clear()
-                self._unknown = _Text(outline, holes, offsets, start, end)
+                self._lexer.variable_tokens.clear()
+                self._unknown = _Text(outline, [start + column for column in columns], start, start + len(written))
             self._fillers[outline] = None
             return None
-        slots = filler.slots.copy()
+        slots, names = filler.slots.copy(), []
         for place, hole in enumerate(holes):
             if hole[0] == "%":
-                slots[place] = _new(Name, (hole, offsets[place]))
+                names.append((place, hole, columns[place]))
             elif hole[0] == "@":
                 slots[place] = hole[1:]
-            elif (type_ := self._types.get(hole)) is not None:
-                slots[place] = type_
+            elif (type_ := self._lexer.type_spelled(hole, start + columns[place])) is None:
+                return None
             else:
-                slots[place], after = lexer.whole("$TYPE", offsets[place])
-                if after != offsets[place] + len(hole):
-                    return None
-                self._types[hole] = slots[place]
-        for place, make, pick in filler.steps:
-            slots[place] = make(pick(slots))
-        return slots[-1], end
+                slots[place] = type_
+        if len(self._prepared) < MOST_EXACT_TEXTS:
+            self._prepared[written] = slots, names, filler.steps
+        return slots, names, filler.steps
 
     def _extent(self, start: int, has_region: bool) -> int | None:
         """Where the op, or its head, ends if it is laid out in the usual way."""
@@ -103,7 +119,7 @@ class Outlines:
         if text is None or text.start != start or not lexer.has_consumed_all_before(text.end):
             return
         # Each hole must have been a token of its own, and not a part of a string or of an attribute.
-        places = {offset: place for place, offset in enumerate(text.offsets[: len(text.holes)])}
+        places = {offset: place for place, offset in enumerate(text.offsets)}
         tokens = [offset for offset in lexer.variable_tokens if start <= offset < text.end]
         if places.keys() <= set(tokens) and _count_variables(parsed) == len(tokens):
             filler = self._fillers[text.outline] = _Filler([None] * len(places), [])

@@ -95,7 +95,7 @@ class Printer:
 
     def argument(self, argument: Value, attributes: DictAttr = EMPTY) -> str:
         """`%arg0: i32`, with its attributes and, if locations are printed, its own."""
-        text = f"{self._value_names[argument]}: {self.show(argument.type)}"
+        text = f"{self._value_names[argument]}: {self.speller[argument.type]}"
         if attributes.entries:
             text += f" {self.speller.without_new_aliases(attributes)}"
         if not self.options.debug_info:
@@ -147,9 +147,9 @@ class Printer:
     def _label(self, block: Block, predecessors: list[Block]) -> str:
         arguments = ", ".join([self.argument(argument) for argument in block.arguments])
         label = f"{self.block(block)}({arguments}):" if arguments else f"{self.block(block)}:"
-        names = [self.block(predecessor) for predecessor in predecessors]
-        if not names:
+        if not predecessors:
             return label if block.parent is None or block is block.parent.entry else f"{label}  // no predecessors"
+        names = [self.block(predecessor) for predecessor in predecessors]
         return f"{label}  // {'pred' if len(names) == 1 else f'{len(names)} preds'}: {', '.join(names)}"
 
     def _add_ops(self, op: Operation | None, stop: Operation | None, lines: list[str]) -> None:

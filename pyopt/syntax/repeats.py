@@ -17,11 +17,10 @@ from pyopt.syntax.lexer import Lexer
 from pyopt.syntax.recipes import Key, Recipe, Shape, Text, recipe_of
 from pyopt.syntax.retyping import Retyping, WrittenTypes
 from pyopt.syntax.scope import Scope
-from pyopt.syntax.tokens import FOLLOWER, LONGEST_LINE, VALUE, body_end, pattern
+from pyopt.syntax.tokens import FOLLOWER, LONGEST_LINE, MOST_EXACT_TEXTS, VALUE, body_end, pattern
 
 _MOST_LINES = 8
 """Enough for the body of a Linalg op. Longer ops seldom repeat whole."""
-_MOST_EXACT = 8192
 _split_at_names = pattern(f"({VALUE})").split
 
 
@@ -67,7 +66,7 @@ class Repeats:
                 if found is None:
                     return start, after, Text(context, key, parts, start, end)
                 recipe = recipes[key] = found
-                if len(seen) < _MOST_EXACT:
+                if len(seen) < MOST_EXACT_TEXTS:
                     seen[written] = recipe, names
             shape, inputs, inner_names, is_named = recipe
             values = []

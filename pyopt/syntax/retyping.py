@@ -41,7 +41,6 @@ class Retyping:
         self._split_at_types = pattern(f"({SHAPED_TYPE})").split
         self._models: dict[object, _Model] = {}
         self._generic_models: dict[object, Recipe] = {}
-        self._types: dict[str, Type] = {}
 
     def learn(self, key: Key, op: Operation, recipe: Recipe, written: WrittenTypes | None) -> None:
         """`written` is None for the generic form."""
@@ -64,7 +63,7 @@ class Retyping:
             return None
         if self._generic_models and (found := pattern(_GENERIC).fullmatch(key[0])):
             recipe = self._generic_models.get((found[1], key[1]))
-            signature = recipe and self._read_type(found[2], start)
+            signature = recipe and self._lexer.type_spelled(found[2], start)
             if recipe and isinstance(signature, FunctionType):
                 return _retyped(recipe, signature.inputs, list(signature.results))
         parts = self._split_at_types(key[0]) if self._models else []
@@ -72,7 +71,7 @@ class Retyping:
         return model and self._from_model(model, parts[1::2], start)
 
     def _from_model(self, model: _Model, texts: list[str], start: int) -> Recipe | None:
-        shaped = [type_ for text in texts if (type_ := self._types.get(text) or self._read_type(text, start))]
+        shaped = [type_ for text in texts if (type_ := self._lexer.type_spelled(text, start))]
         if len(shaped) != len(texts):
             return None
         new, shape = iter(shaped), model.recipe.shape
@@ -88,14 +87,6 @@ class Retyping:
         return _retyped(
             model.recipe, operand_types, [type_ for group in shape.definition.results for type_ in types[group]]
         )
-
-    def _read_type(self, text: str, start: int) -> Type | None:
-        at = self._lexer.text.find(text, start) if "%" not in text else -1
-        if at >= 0:
-            type_, end = self._lexer.whole("$TYPE", at)
-            if end == at + len(text):
-                return self._types.setdefault(text, type_)
-        return None
 
 
 def _retyped(recipe: Recipe, operand_types: Sequence[Type], result_types: list[Type]) -> Recipe | None:

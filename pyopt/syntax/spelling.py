@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from typing import NamedTuple
 
 from pyopt.ir.affine_map import AffineMap, IntegerSet
@@ -129,7 +130,7 @@ class Speller(dict[Interned, str]):
         if isinstance(subject, AffineMap | IntegerSet):
             self._late[len(self.blobs)] = subject
             return self.blob("")
-        if isinstance(subject, DistinctAttr | ElementsAttr | DenseResourceAttr) or "affine_" not in str(subject):
+        if isinstance(subject, DistinctAttr | ElementsAttr | DenseResourceAttr) or not _holds_map(subject):
             return self[subject]
         return subject.spell(self.without_new_aliases)
 
@@ -190,6 +191,11 @@ class Speller(dict[Interned, str]):
         # Like mlir-opt, keep the empty frame where every blob is elided.
         has_frame = sections or any(resource.literal is not None for resource in self.resources)
         return "\n{-#\n" + ",\n".join(sections) + "\n#-}\n" if has_frame else ""
+
+
+@functools.lru_cache(maxsize=256)
+def _holds_map(subject: Interned) -> bool:
+    return "affine_" in str(subject)
 
 
 def _alias_stem(subject: Interned) -> str:

@@ -18,7 +18,7 @@ from pyopt.syntax.mistakes import unknown_op
 from pyopt.syntax.outlines import Outlines
 from pyopt.syntax.recipes import Text
 from pyopt.syntax.repeats import Repeats
-from pyopt.syntax.tokens import SPACE, SUFFIX, VALUE, WORD, pattern
+from pyopt.syntax.tokens import FOLLOWER, SPACE, SUFFIX, VALUE, WORD, pattern
 
 _WORD = pattern(WORD)
 _RESULT = rf"//[^\r\n]*|(%{SUFFIX}){SPACE}(?::{SPACE}(\d+))?"
@@ -59,21 +59,31 @@ class Statements:
         self._definitions: dict[str, OpDef] = {}
 
     def feed_op(self, parser: Parser, start: int) -> int:
-        lexer, token = self._lexer, self._lexer.token
-        # This finishes the op before, and any regions that it closes, so that what follows sees the right scope.
-        token.type, token.value = "$OP_START", None
-        parser.feed_token(token)
-        offset, after, text = self._repeats.build_run(start, self.default_dialects[-1])
-        named = RESULTS.match(lexer.text, offset, lexer.end) if offset is not None else None
-        if offset is None or (named is None and lexer.text[offset] == "%"):
-            token.type = "$REPEATS"
-        else:
-            results = self._results(offset, named.end()) if named else ()
-            offset = named.end() if named else offset
-            read = self._generic_start if lexer.text[offset] == '"' else self._custom_start
-            token.type, token.value, after = read(offset, results, text)
-        parser.feed_token(token)
-        return after
+        """Feed the start of the op at `start` and all that the shortcuts read from there. Gives where that ends."""
+        lexer, token, feed = self._lexer, self._lexer.token, parser.feed_token
+        while True:
+            # This finishes the op before, and any regions that it closes, so that what follows sees the right scope.
+            token.type, token.value = "$OP_START", None
+            feed(token)
+            offset, after, text = self._repeats.build_run(start, self.default_dialects[-1])
+            named = RESULTS.match(lexer.text, offset, lexer.end) if offset is not None else None
+            if offset is None or (named is None and lexer.text[offset] == "%"):  # The lexer will say what is wrong.
+                token.type = "$REPEATS"
+            else:
+                results = self._results(offset, named.end()) if named else ()
+                offset = named.end() if named else offset
+                read = self._generic_start if lexer.text[offset] == '"' else self._custom_start
+                token.type, token.value, after = read(offset, results, text)
+            feed(token)
+            if not token.type.startswith("$KNOWN_FORM"):
+                return after
+            # The outline of a head ends at the brace of its region.
+            token.type, lexer.consumed = "{", after
+            feed(token)
+            first = FOLLOWER.match(lexer.text, after + 1, lexer.end)
+            if first is None or first.lastindex is None:
+                return after + 1
+            start, lexer.consumed = first.end(), after + 1
 
     def _custom_start(self, offset: int, results: Results, text: Text | None) -> tuple[str, object, int]:
         word = _WORD.match(self._lexer.text, offset, self._lexer.end)

@@ -30,6 +30,9 @@ def pattern(text: str) -> re.Pattern[str]:
 LONGEST_LINE: Final = 2000
 """The shortcuts leave longer lines to the parser, or each op of a one-line file would scan all of the rest."""
 
+MOST_EXACT_TEXTS: Final = 8192
+"""How many texts a shortcut remembers with their very names. In a file that repeats none, they only cost memory."""
+
 FOLLOWER: Final = pattern(
     rf'{SPACE}(?:(?=%[\w$.-]++(?::\d++)?(?:, %[\w$.-]++)*+ = |"[\w.]++"\(|[a-z]\w*+\.|return\b)()|(?=[}}^]|\Z))'
 )

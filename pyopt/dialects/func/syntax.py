@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from pyopt.dialects.func.views import Function
-from pyopt.ir.attributes import EMPTY, ArrayAttr, DictAttr, StringAttr, SymbolRefAttr, TypeAttr
+from pyopt.ir.attributes import EMPTY, ArrayAttr, DictAttr, StringAttr, TypeAttr
 from pyopt.ir.core import Region
 from pyopt.ir.diagnostics import Invalid
+from pyopt.ir.interning import name_or_quoted
 from pyopt.ir.types import FunctionType, Type
 from pyopt.syntax.directive import Directive
 from pyopt.syntax.draft import Argument, Draft
@@ -37,7 +38,9 @@ class FunctionHeader(Directive):
 
     def write(self, op: Function, printer: Printer) -> str:
         signature, visibility = op.type, op.properties.get("sym_visibility")
-        if op.body.blocks:
+        if op.body.blocks and "arg_attrs" not in op.properties.entries:
+            parameters = [printer.argument(value) for value in op.body.entry.arguments]
+        elif op.body.blocks:
             parameters = [
                 printer.argument(value, op.argument_attributes(value.index)) for value in op.body.entry.arguments
             ]
@@ -46,9 +49,9 @@ class FunctionHeader(Directive):
                 _typed(type_, op.argument_attributes(at), printer) for at, type_ in enumerate(signature.inputs)
             ]
         prefix = f"{visibility.value} " if isinstance(visibility, StringAttr) else ""
-        header = f"{prefix}{SymbolRefAttr(op.symbol)}({', '.join(parameters)})"
+        header = f"{prefix}@{name_or_quoted(op.symbol)}({', '.join(parameters)})"
         attributes = [op.result_attributes(index) for index in range(len(signature.results))]
-        if all(dictionary is EMPTY for dictionary in attributes):
+        if attributes.count(EMPTY) == len(attributes):
             return header + printer.arrow(signature.results)
         results = [_typed(*pair, printer) for pair in zip(signature.results, attributes, strict=True)]
         return f"{header} -> ({', '.join(results)})"
