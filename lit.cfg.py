@@ -10,7 +10,7 @@ import sys
 import lit.formats
 
 root = os.path.dirname(os.path.abspath(__file__))
-python = shlex.quote(sys.executable)
+python = f'"{sys.executable}"'  # Double quotes, so that it can stand inside `sh -c '...'`.
 
 config.name = "pyopt"
 config.test_format = lit.formats.ShTest()

@@ -12,7 +12,7 @@ func.func @f() {
 }
 
 // CRASH:      error: internal error: pass 'crash' crashed: KeyError: 'missing' (passes.py:{{[0-9]+}}, in crash)
-// CRASH-NEXT: note: to reproduce it {{.*}}internal-error.mlir {{.*}} --nothing --crash
+// CRASH-NEXT: note: to reproduce it {{.*}}internal-error.mlir{{.*}} --nothing --crash
 // CRASH-NEXT: note: --mlir-print-ir-before=crash
 // CRASH-NOT:  {{Traceback|module}}
 
