@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from pyopt.ir.core import Operation
+from pyopt.transforms import NoOptions as NoOptions
 from pyopt.transforms.remarks import Remarks
 
 Run = Callable[[Operation, Any, Remarks], bool]
@@ -18,10 +19,6 @@ ANY_OP = "any"
 
 class PipelineError(ValueError):
     """A pipeline, a pass's options or a plugin cannot be used as given."""
-
-
-class NoOptions(NamedTuple):
-    """The options of a pass that has none."""
 
 
 class Pass(NamedTuple):

@@ -20,6 +20,7 @@ from pyopt.ir.core import Operation
 from pyopt.ir.interfaces import AffineLoop, LoopLike
 from pyopt.ir.limits import room_to_recurse
 from pyopt.ir.traits import Trait
+from pyopt.transforms import NoOptions
 from pyopt.transforms.affine_symbols import repair_applies
 from pyopt.transforms.journeys import Journeys
 from pyopt.transforms.licm import moves
@@ -36,10 +37,6 @@ class Options(NamedTuple):
 
 class AliasOptions(NamedTuple):
     noalias_args: bool = False
-
-
-class NoOptions(NamedTuple):
-    pass
 
 
 def run(root: Operation, options: Options, remarks: Remarks) -> bool:
