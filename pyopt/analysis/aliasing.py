@@ -10,8 +10,10 @@ import enum
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Final, NamedTuple
 
-from pyopt.dialects import arith, func, memref
+from pyopt.dialects.arith import ops as arith
+from pyopt.dialects.func import ops as func
 from pyopt.dialects.func.views import Function
+from pyopt.dialects.memref import ops as memref
 from pyopt.dialects.memref.views import DistinctObjects, GetGlobal, Global
 from pyopt.dialects.scf.views import While
 from pyopt.ir.core import Block, Operation, Value

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from pyopt.analysis.aliasing import Aliasing
 from pyopt.analysis.index_expr import Expr, values_in
 from pyopt.analysis.index_values import IndexValues, asked_size
-from pyopt.dialects import cf
+from pyopt.dialects.cf import ops as cf
 from pyopt.ir.core import Block, Operation, Value
 from pyopt.ir.effects import Effect, EffectKind, any_effects, effects_within, is_effect_free, may_trap_within
 from pyopt.ir.interfaces import LoopLike

@@ -13,10 +13,12 @@ from pyopt.analysis import index_expr
 from pyopt.analysis.feasibility import Constraint, Linear, has_no_solution
 from pyopt.analysis.index_expr import Atom, Compound, Counter, Expr, Product, Sum, bounds, terms_of
 from pyopt.analysis.index_values import IndexValues, from_affine
-from pyopt.dialects import affine, arith, scf
+from pyopt.dialects.affine import ops as affine
 from pyopt.dialects.affine import views as affine_views
+from pyopt.dialects.arith import ops as arith
 from pyopt.dialects.arith.views import Compare
 from pyopt.dialects.memref.views import Dim
+from pyopt.dialects.scf import ops as scf
 from pyopt.ir.core import Block, Operation, Value
 from pyopt.ir.interfaces import AffineLoop, AppliedMap, CountedLoop, constant_integer
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from pyopt.analysis.boxes import Box, Range
 from pyopt.analysis.facts import Facts
 from pyopt.analysis.index_expr import Expr, is_nonnegative
-from pyopt.dialects import vector
 from pyopt.dialects.memref import views as memref_views
 from pyopt.dialects.tensor import views as tensor_views
+from pyopt.dialects.vector import ops as vector
 from pyopt.dialects.vector.views import Transfer
 from pyopt.ir.affine_expr import ADD, MUL, Binary, Constant
 from pyopt.ir.core import Operation, Value

@@ -29,8 +29,9 @@ from pyopt.analysis.index_expr import (
     of_atom,
     same,
 )
-from pyopt.dialects import affine, arith
+from pyopt.dialects.affine import ops as affine
 from pyopt.dialects.affine.views import Delinearize, Linearize, MapOp
+from pyopt.dialects.arith import ops as arith
 from pyopt.dialects.arith.views import Compare
 from pyopt.dialects.tensor.views import Cast, CollapseShape, Dim, Empty, ExpandShape, ExtractSlice, Pad
 from pyopt.ir import affine_expr

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyopt.dialects import vector
 from pyopt.dialects.func.views import Call, Function
+from pyopt.dialects.vector import ops as vector
 from pyopt.ir.core import Operation
 from pyopt.ir.effects import EffectKind, is_buffer
 from pyopt.ir.interfaces import AffineLoop, CountedLoop, LoopLike

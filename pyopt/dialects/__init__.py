@@ -1,6 +1,5 @@
-"""The dialects that pyopt defines: a module or package for each, whose `DIALECT` holds its op table."""
+"""The dialects that pyopt defines: a package for each, whose `ops.DIALECT` holds its op table."""
 
-from importlib.util import find_spec
 from typing import Final
 
 from pyopt.ir.dialect import Registry
@@ -22,4 +21,4 @@ _NAMES = (
     "vector",
 )
 
-STANDARD: Final = Registry({name: f"{__name__}.{name}" for name in _NAMES if find_spec(f"{__name__}.{name}")})
+STANDARD: Final = Registry({name: f"{__name__}.{name}.ops" for name in _NAMES})

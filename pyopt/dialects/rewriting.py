@@ -9,7 +9,8 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, Protocol, TypeVar
 
-from pyopt.dialects import arith, ub
+from pyopt.dialects.arith import ops as arith
+from pyopt.dialects.ub import ops as ub
 from pyopt.ir.attributes import Attribute, type_of
 from pyopt.ir.builder import Builder, Field
 from pyopt.ir.core import Block, Operation, Value

@@ -10,7 +10,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from pyopt.dialects.builtin import MODULE
+from pyopt.dialects.builtin.ops import MODULE
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.interning import name_or_quoted
 from pyopt.ir.symbols import symbol_name

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
-from pyopt.dialects import affine, arith
+from pyopt.dialects.affine import ops as affine
 from pyopt.dialects.affine.validity import Validity
 from pyopt.dialects.affine.views import MapOp
 from pyopt.dialects.arith import build as arith_build
+from pyopt.dialects.arith import ops as arith
 from pyopt.ir.builder import Builder
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.traits import Trait

@@ -10,9 +10,9 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable, Sequence
 
-from pyopt.dialects import arith
 from pyopt.dialects.affine import build as affine_build
 from pyopt.dialects.arith import build as arith_build
+from pyopt.dialects.arith import ops as arith
 from pyopt.dialects.control_flow import Conditional
 from pyopt.dialects.scf import build as scf_build
 from pyopt.dialects.tensor import build as tensor_build

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt.dialects import affine
+from pyopt.dialects.affine import ops as affine
 from pyopt.dialects.affine.views import If
 from pyopt.dialects.control_flow import conditional_regions
 from pyopt.ir.affine_map import AffineMap, IntegerSet

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.arith import CMPF, CMPI, CONSTANT
+from pyopt.dialects.arith.ops import CMPF, CMPI, CONSTANT
 from pyopt.ir.attributes import Attribute, IntegerAttr
 from pyopt.ir.builder import Builder
 from pyopt.ir.core import Value

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from pyopt.dialects import memref, tensor
-from pyopt.dialects.bufferization import ALLOC_TENSOR, TO_BUFFER, TO_TENSOR
+from pyopt.dialects.bufferization.ops import ALLOC_TENSOR, TO_BUFFER, TO_TENSOR
+from pyopt.dialects.memref import ops as memref
 from pyopt.dialects.rewriting import Folded, Rewriter, Rules, producer
 from pyopt.dialects.shaped.folding import static_part, with_constants
+from pyopt.dialects.tensor import ops as tensor
 from pyopt.dialects.tensor.folds.casts import retype
 from pyopt.ir.core import Operation
 from pyopt.ir.interfaces import join_indices, split_indices

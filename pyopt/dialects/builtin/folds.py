@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.builtin import DIALECT
+from pyopt.dialects.builtin.ops import DIALECT
 from pyopt.dialects.rewriting import Folded, Rules, producer
 from pyopt.ir.core import Operation
 

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import pairwise
 
-from pyopt.dialects import arith, cf, ub
+from pyopt.dialects.arith import ops as arith
 from pyopt.dialects.arith.build import constant
+from pyopt.dialects.cf import ops as cf
 from pyopt.dialects.cf.edges import Edge, IncomingEdges, edges_of, set_edges
 from pyopt.dialects.cf.views import ConditionalJump, Jump, Switch
 from pyopt.dialects.rewriting import Rewriter, Rules, holds_only_terminator
+from pyopt.dialects.ub import ops as ub
 from pyopt.ir.attributes import FALSE, TRUE
 from pyopt.ir.core import Block, Operation, Value
 from pyopt.ir.elements import DenseElementsAttr

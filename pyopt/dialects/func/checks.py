@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.builtin import require_dialect_prefixes
+from pyopt.dialects.builtin.ops import require_dialect_prefixes
 from pyopt.dialects.func.views import Call, Function
 from pyopt.ir.attributes import ArrayAttr, Attribute, DictAttr, SymbolRefAttr, TypeAttr
 from pyopt.ir.core import Operation

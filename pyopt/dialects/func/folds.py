@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.func import CALL, DIALECT
+from pyopt.dialects.func.ops import CALL, DIALECT
 from pyopt.dialects.rewriting import Rewriter, Rules
 from pyopt.ir.attributes import SymbolRefAttr
 from pyopt.ir.core import Operation

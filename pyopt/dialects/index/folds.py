@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pyopt.dialects.arith.folds.integer_math import BINARY, compare
 from pyopt.dialects.arith.folds.numbers import holds, signed, uniform_number, width_of
-from pyopt.dialects.index import BOOL_CONSTANT, CONSTANT, DIALECT
+from pyopt.dialects.index.ops import BOOL_CONSTANT, CONSTANT, DIALECT
 from pyopt.dialects.rewriting import Folded, Rewriter, Rules, arith_constant, producer
 from pyopt.ir.attributes import Attribute, EnumAttr, IntegerAttr
 from pyopt.ir.builder import Builder

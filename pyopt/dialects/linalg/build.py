@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt.dialects.linalg import GENERIC, INDEX, YIELD
 from pyopt.dialects.linalg.attributes import ITERATOR_TYPE
+from pyopt.dialects.linalg.ops import GENERIC, INDEX, YIELD
 from pyopt.dialects.linalg.views import Generic
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import ArrayAttr, IntegerAttr

@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 
 from pyopt.dialects.arith.folds.numbers import evaluate, evaluate_floats, float_type_of, is_modelled, signed, width_of
-from pyopt.dialects.math import DIALECT
+from pyopt.dialects.math.ops import DIALECT
 from pyopt.dialects.rewriting import Folded, Rules
 from pyopt.ir.core import Operation
 from pyopt.ir.types import F32, F64

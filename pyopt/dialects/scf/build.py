@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt.dialects import scf
 from pyopt.dialects.control_flow import conditional_regions, types_of
+from pyopt.dialects.scf import ops as scf
 from pyopt.dialects.scf.views import For, Forall, If
 from pyopt.ir.attributes import ArrayAttr
 from pyopt.ir.builder import Builder, Field

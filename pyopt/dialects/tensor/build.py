@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt.dialects import tensor
 from pyopt.dialects.arith.build import index_constant
 from pyopt.dialects.shaped.reshapes import Reassociation, collapsed_shape, reassociation_attribute
+from pyopt.dialects.tensor import ops as tensor
 from pyopt.ir.builder import Builder, Field
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import Index, split_indices

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pyopt.dialects import linalg
+from pyopt.dialects.linalg import ops as linalg
 from pyopt.dialects.linalg.views import IndexOp, Pack, Relayout, Softmax
 from pyopt.interpreter.errors import SizeMismatch, Trap
 from pyopt.interpreter.memory import Buffer

@@ -55,9 +55,8 @@ def rules_of(dialect: Dialect | None) -> Rules:
     """No rules for a plugin's dialect, an unknown one, or one without a `folds` module."""
     if dialect is None or STANDARD.dialect(dialect.name) is not dialect:
         return Rules()
-    package = importlib.import_module(STANDARD.modules[dialect.name])
-    name = f"{package.__name__}.folds"
-    if not hasattr(package, "__path__") or find_spec(name) is None:
+    name = f"pyopt.dialects.{dialect.name}.folds"
+    if find_spec(name) is None:
         return Rules()
     rules: Rules = importlib.import_module(name).RULES
     return rules

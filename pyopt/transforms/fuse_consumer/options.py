@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from pyopt.dialects import STANDARD, linalg
+from pyopt.dialects import STANDARD
+from pyopt.dialects.linalg import ops as linalg
 from pyopt.ir.diagnostics import did_you_mean
 
 

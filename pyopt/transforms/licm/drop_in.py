@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyopt.analysis.facts import Facts
-from pyopt.dialects import affine
+from pyopt.dialects.affine import ops as affine
 from pyopt.ir.core import Operation
 from pyopt.ir.interfaces import AffineLoop, CountedLoop, constant_integer
 from pyopt.transforms.licm import refusals

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple
 
-from pyopt.dialects import linalg
+from pyopt.dialects.linalg import ops as linalg
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import did_you_mean
 from pyopt.ir.interfaces import DestinationStyle

@@ -8,7 +8,7 @@ from typing import Final, NamedTuple
 from pyopt.analysis.boxes import Range
 from pyopt.analysis.index_expr import Expr
 from pyopt.analysis.index_values import IndexValues
-from pyopt.dialects import cf
+from pyopt.dialects.cf import ops as cf
 from pyopt.ir.affine_expr import Dim
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import counted

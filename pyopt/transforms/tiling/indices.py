@@ -22,8 +22,8 @@ from pyopt.analysis.index_expr import (
     terms_of,
 )
 from pyopt.analysis.index_values import IndexValues
-from pyopt.dialects import arith
 from pyopt.dialects.affine import build as affine_build
+from pyopt.dialects.arith import ops as arith
 from pyopt.dialects.arith.build import index_constant
 from pyopt.dialects.tensor import build as tensor_build
 from pyopt.ir.affine_expr import AffineExpr, Constant, Dim

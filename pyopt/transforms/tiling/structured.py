@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pyopt.analysis.boxes import Range, Tile
 from pyopt.analysis.index_expr import Expr, bounds, ceildiv, divide_exactly, maximum
 from pyopt.analysis.index_values import IndexValues
-from pyopt.dialects import arith
+from pyopt.dialects.arith import ops as arith
 from pyopt.dialects.linalg.views import Generic, IndexOp
 from pyopt.dialects.tensor import build
 from pyopt.ir.affine_expr import AffineExpr, Binary, Constant, Dim

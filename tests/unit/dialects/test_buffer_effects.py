@@ -3,7 +3,7 @@
 import pytest
 
 import pyopt
-from pyopt.dialects import memref
+from pyopt.dialects.memref import ops as memref
 from pyopt.ir.effects import is_removable
 from pyopt.ir.interfaces import ViewLike
 

@@ -2,10 +2,12 @@
 
 import pytest
 
-from pyopt.dialects import STANDARD, affine, scf
+from pyopt.dialects import STANDARD
 from pyopt.dialects.affine import build as affine_build
+from pyopt.dialects.affine import ops as affine
 from pyopt.dialects.affine import validity
 from pyopt.dialects.scf import build as scf_build
+from pyopt.dialects.scf import ops as scf
 from pyopt.ir.affine_expr import Dim
 from pyopt.ir.affine_map import AffineMap, IntegerSet
 from pyopt.ir.builder import Builder

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pyopt.dialects import affine
+from pyopt.dialects.affine import ops as affine
 from pyopt.dialects.affine.folds.composition import is_same, scope_of
 from pyopt.dialects.affine.folds.ranges import normalized
 from pyopt.dialects.affine.views import Subscripted

@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable, Sequence
 from typing import Final
 
-from pyopt.dialects import affine
+from pyopt.dialects.affine import ops as affine
 from pyopt.dialects.affine.folds.flattening import simplified
 from pyopt.dialects.affine.validity import Scope, Validity
 from pyopt.dialects.affine.views import MapOp

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pyopt.dialects import affine
+from pyopt.dialects.affine import ops as affine
 from pyopt.dialects.affine.folds.composition import composed, constant_results, is_same, scope_of, tidied
 from pyopt.dialects.affine.folds.ranges import normalized, without_dominated
 from pyopt.dialects.affine.views import For, If, Parallel

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.affine import APPLY, MAX, MIN
 from pyopt.dialects.affine.folds.composition import (
     constant_results,
     dims_and_symbols,
@@ -15,6 +14,7 @@ from pyopt.dialects.affine.folds.composition import (
 )
 from pyopt.dialects.affine.folds.flattening import ONE, linear_terms
 from pyopt.dialects.affine.folds.ranges import normalized
+from pyopt.dialects.affine.ops import APPLY, MAX, MIN
 from pyopt.dialects.affine.views import MapOp
 from pyopt.dialects.rewriting import Folded, Rewriter, Rules
 from pyopt.ir.affine_expr import AffineExpr, Dim, Symbol

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt.dialects.affine import DELINEARIZE_INDEX, LINEARIZE_INDEX
+from pyopt.dialects.affine.ops import DELINEARIZE_INDEX, LINEARIZE_INDEX
 from pyopt.dialects.affine.views import Delinearize, Linearize, MixedRadix
 from pyopt.dialects.arith.build import index_constant
 from pyopt.dialects.rewriting import Folded, Rewriter, Rules

@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Hashable
 
-from pyopt.dialects.affine import APPLY
 from pyopt.dialects.affine.folds.composition import composed, is_same, tidied, with_results
 from pyopt.dialects.affine.folds.flattening import ONE, linear_terms
+from pyopt.dialects.affine.ops import APPLY
 from pyopt.dialects.affine.validity import Scope
 from pyopt.dialects.affine.views import For
 from pyopt.dialects.rewriting import producer

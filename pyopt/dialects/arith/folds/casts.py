@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 
-from pyopt.dialects import arith
 from pyopt.dialects.arith import build
+from pyopt.dialects.arith import ops as arith
 from pyopt.dialects.arith.folds.floats import allows
 from pyopt.dialects.arith.folds.numbers import (
     evaluate,

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 import operator
 
-from pyopt.dialects import arith
 from pyopt.dialects.arith import build
+from pyopt.dialects.arith import ops as arith
 from pyopt.dialects.arith.folds.floats import uniform_float
 from pyopt.dialects.arith.folds.integer_math import compare
 from pyopt.dialects.arith.folds.integers import negated

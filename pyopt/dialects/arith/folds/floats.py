@@ -6,7 +6,7 @@ import math
 import operator
 from collections.abc import Callable
 
-from pyopt.dialects import arith
+from pyopt.dialects.arith import ops as arith
 from pyopt.dialects.arith.folds.numbers import evaluate, evaluate_floats, float_type_of, is_modelled, uniform_number
 from pyopt.dialects.rewriting import Folded, Rewriter, Rules, producer
 from pyopt.ir.attributes import EnumAttr

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from pyopt.dialects import arith
-from pyopt.dialects.arith import DIALECT
+from pyopt.dialects.arith import ops as arith
 from pyopt.dialects.arith.folds.integer_math import BINARY
 from pyopt.dialects.arith.folds.numbers import evaluate, filled, holds, signed, width_of
+from pyopt.dialects.arith.ops import DIALECT
 from pyopt.dialects.rewriting import Folded, Rewriter, Rules, producer
 from pyopt.ir.attributes import EnumAttr
 from pyopt.ir.core import Operation, Value

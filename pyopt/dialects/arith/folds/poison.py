@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from pyopt.dialects import arith, ub
+from pyopt.dialects.arith import ops as arith
 from pyopt.dialects.arith.folds.numbers import uniform_number, width_of
+from pyopt.dialects.ub import ops as ub
 from pyopt.ir.attributes import EnumAttr
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import LoopLike

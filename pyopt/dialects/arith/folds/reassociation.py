@@ -6,7 +6,7 @@ import operator
 from collections.abc import Callable
 from typing import NamedTuple
 
-from pyopt.dialects import arith
+from pyopt.dialects.arith import ops as arith
 from pyopt.dialects.arith.build import constant
 from pyopt.dialects.arith.families import OVERFLOW
 from pyopt.dialects.arith.folds.integers import overflow_flags

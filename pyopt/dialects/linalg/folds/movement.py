@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from pyopt.dialects import linalg, tensor
+from pyopt.dialects.linalg import ops as linalg
 from pyopt.dialects.linalg.views import Broadcast, LinalgOp, Transpose, loop_shape
 from pyopt.dialects.rewriting import Folded, Rewriter, Rules, has_one_use, holds_only_terminator, producer
 from pyopt.dialects.shaped.reshapes import Regrouping
 from pyopt.dialects.tensor import build
+from pyopt.dialects.tensor import ops as tensor
 from pyopt.dialects.tensor.folds.padding import index_sum, padding_value
 from pyopt.dialects.tensor.views import Extract, Pad
 from pyopt.ir.attributes import DenseArrayAttr

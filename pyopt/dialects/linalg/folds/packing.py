@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from pyopt.dialects import linalg, tensor
+from pyopt.dialects.linalg import ops as linalg
 from pyopt.dialects.linalg.folds.movement import fill_value, replace_with_fill
 from pyopt.dialects.linalg.folds.shapes import use_operands, use_types
 from pyopt.dialects.linalg.views import Pack, Relayout, Unpack
 from pyopt.dialects.rewriting import Folded, Rewriter, Rules, has_one_use
 from pyopt.dialects.shaped.folding import Box, shape_of, static_part, with_constants
+from pyopt.dialects.tensor import ops as tensor
 from pyopt.dialects.tensor.folds.casts import sharper_source
 from pyopt.dialects.tensor.folds.elements import element_at, reshaped_constant
 from pyopt.dialects.tensor.views import ExtractSlice

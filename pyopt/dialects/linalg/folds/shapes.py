@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt.dialects import linalg, tensor
+from pyopt.dialects.linalg import ops as linalg
 from pyopt.dialects.linalg.views import Broadcast, IndexOp, LinalgOp, Map, Reduce, Softmax, Transpose, loop_shape
 from pyopt.dialects.memref.folds.casts import ranked_source
 from pyopt.dialects.rewriting import Folded, Rewriter, Rules
 from pyopt.dialects.tensor import build
+from pyopt.dialects.tensor import ops as tensor
 from pyopt.dialects.tensor.folds.casts import retype, sharpens, sharper_source
 from pyopt.dialects.tensor.views import Cast
 from pyopt.ir.affine_expr import Dim

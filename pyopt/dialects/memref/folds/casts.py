@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pyopt.dialects import memref
+from pyopt.dialects.memref import ops as memref
 from pyopt.dialects.memref.layout import strides_and_offset
 from pyopt.dialects.memref.views import Cast
 from pyopt.dialects.rewriting import Folded, Rewriter, Rules, producer

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from pyopt.dialects import memref
 from pyopt.dialects.arith.build import index_constant
+from pyopt.dialects.memref import ops as memref
 from pyopt.dialects.memref.folds.casts import cast_to, sharper_source
 from pyopt.dialects.memref.layout import strides_and_offset
 from pyopt.dialects.memref.views import Allocation, Dim, Store, SubView

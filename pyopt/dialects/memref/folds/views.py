@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from pyopt.dialects import memref
 from pyopt.dialects.memref import layout
+from pyopt.dialects.memref import ops as memref
 from pyopt.dialects.memref.folds.casts import cast_to, may_cast, ranked_source, sharper_source
 from pyopt.dialects.memref.views import CollapseShape, ExpandShape, ReinterpretCast, SubView, Transpose
 from pyopt.dialects.rewriting import Folded, Rewriter, Rules, producer

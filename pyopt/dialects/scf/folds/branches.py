@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from pyopt.dialects import arith, scf
+from pyopt.dialects.arith import ops as arith
 from pyopt.dialects.arith.build import constant
 from pyopt.dialects.arith.folds.integers import negated
 from pyopt.dialects.arith.folds.poison import may_be_poison
 from pyopt.dialects.control_flow import Conditional
 from pyopt.dialects.rewriting import Rewriter, Rules, holds_only_terminator
+from pyopt.dialects.scf import ops as scf
 from pyopt.dialects.scf.views import If, IndexSwitch
 from pyopt.ir.attributes import FALSE, TRUE
 from pyopt.ir.core import Block, Operation, Region, Value

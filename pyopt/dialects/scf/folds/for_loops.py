@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from pyopt.dialects import scf, tensor
 from pyopt.dialects.rewriting import Rewriter, Rules, holds_only_terminator
+from pyopt.dialects.scf import ops as scf
 from pyopt.dialects.scf.folds.trips import trip_count
 from pyopt.dialects.scf.views import For
+from pyopt.dialects.tensor import ops as tensor
 from pyopt.dialects.tensor.folds.casts import retype, shape_source, sharper_source
 from pyopt.ir.core import Value
 

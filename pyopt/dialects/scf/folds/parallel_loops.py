@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt.dialects import scf
 from pyopt.dialects.arith.build import as_value
 from pyopt.dialects.rewriting import Rewriter, Rules
+from pyopt.dialects.scf import ops as scf
 from pyopt.dialects.scf.folds.trips import trip_count
 from pyopt.dialects.scf.views import Forall, Parallel
 from pyopt.dialects.shaped.folding import Box, shape_of

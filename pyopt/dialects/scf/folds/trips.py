@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pyopt.dialects import arith
+from pyopt.dialects.arith import ops as arith
 from pyopt.dialects.arith.folds.integers import overflow_flags
 from pyopt.dialects.arith.folds.numbers import signed, uniform_number, width_of
 from pyopt.dialects.rewriting import producer

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from pyopt.dialects import scf
 from pyopt.dialects.arith.build import constant
 from pyopt.dialects.rewriting import Rewriter, Rules
+from pyopt.dialects.scf import ops as scf
 from pyopt.dialects.scf.views import While
 from pyopt.ir.attributes import TRUE
 from pyopt.ir.core import Value

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from pyopt.dialects import tensor
 from pyopt.dialects.rewriting import Folded, Rewriter, Rules, producer
+from pyopt.dialects.tensor import ops as tensor
 from pyopt.dialects.tensor.views import Cast
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import CarryingLoop, DestinationStyle

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt.dialects import tensor
 from pyopt.dialects.arith.folds.numbers import constant_with, numbers_of, uniform_number
 from pyopt.dialects.rewriting import Folded, Rewriter, Rules, producer
 from pyopt.dialects.shaped.folding import shape_of
+from pyopt.dialects.tensor import ops as tensor
 from pyopt.dialects.tensor.views import Cast, Extract, Insert
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.core import Operation, Value

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import chain
 
-from pyopt.dialects import tensor
 from pyopt.dialects.affine import build as affine_build
 from pyopt.dialects.rewriting import Rewriter, Rules, has_one_use
 from pyopt.dialects.shaped.folding import set_indices, shape_of, static_part, with_constants
 from pyopt.dialects.shaped.sizes import static_sum
 from pyopt.dialects.tensor import build
+from pyopt.dialects.tensor import ops as tensor
 from pyopt.dialects.tensor.folds.casts import retype, sharpens, sharper_source
 from pyopt.dialects.tensor.views import Cast, Pad
 from pyopt.ir.affine_expr import Dim, as_expr

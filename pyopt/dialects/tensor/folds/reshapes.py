@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pyopt.dialects import tensor
 from pyopt.dialects.rewriting import Folded, Rewriter, Rules, producer
 from pyopt.dialects.shaped.folding import (
     combined_groups,
@@ -14,6 +13,7 @@ from pyopt.dialects.shaped.folding import (
 )
 from pyopt.dialects.shaped.reshapes import Regrouping, collapsed_shape
 from pyopt.dialects.tensor import build
+from pyopt.dialects.tensor import ops as tensor
 from pyopt.dialects.tensor.folds.casts import sharper_source
 from pyopt.dialects.tensor.folds.elements import reshaped_constant
 from pyopt.dialects.tensor.views import CollapseShape, ExpandShape

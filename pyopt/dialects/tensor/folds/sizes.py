@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from pyopt.dialects import tensor
-from pyopt.dialects.arith import INDEX_CAST
 from pyopt.dialects.arith.build import cast as arith_cast
+from pyopt.dialects.arith.ops import INDEX_CAST
 from pyopt.dialects.rewriting import Folded, Rewriter, Rules, producer
 from pyopt.dialects.shaped.folding import as_folded, shape_of, static_part, static_rank, static_size, with_constants
 from pyopt.dialects.shaped.sizes import static_sum
 from pyopt.dialects.tensor import build
+from pyopt.dialects.tensor import ops as tensor
 from pyopt.dialects.tensor.folds.casts import retype, says_as_much, shape_source, sharpens
 from pyopt.dialects.tensor.views import Cast, Concat, Dim, Empty, ExtractSlice, Sized
 from pyopt.ir.core import Value

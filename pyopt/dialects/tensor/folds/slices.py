@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt.dialects import tensor
 from pyopt.dialects.rewriting import Folded, Rewriter, Rules
 from pyopt.dialects.shaped.folding import Box, shape_of, static_part, without
 from pyopt.dialects.tensor import build
+from pyopt.dialects.tensor import ops as tensor
 from pyopt.dialects.tensor.folds.casts import retype, sharpens, sharper_source
 from pyopt.dialects.tensor.folds.elements import reshaped_constant
 from pyopt.dialects.tensor.views import Cast, ExtractSlice, InsertSlice, SliceInsertion, TensorSlice

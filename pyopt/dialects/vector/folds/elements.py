@@ -8,8 +8,8 @@ from pyopt.dialects.arith.folds.numbers import POISON, constant_with, is_poison,
 from pyopt.dialects.rewriting import Folded, Rewriter, Rules, producer
 from pyopt.dialects.shaped.folding import shape_of, static_part
 from pyopt.dialects.tensor.folds.elements import constant_elements, flat_position
-from pyopt.dialects.vector import DIALECT, EXTRACT, INSERT
 from pyopt.dialects.vector.folds.rearranging import BROADCAST, dimensions, may_broadcast, splat_scalar
+from pyopt.dialects.vector.ops import DIALECT, EXTRACT, INSERT
 from pyopt.ir.attributes import DenseArrayAttr
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import Index, constant_integer, join_indices, split_indices

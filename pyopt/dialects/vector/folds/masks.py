@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pyopt.dialects.arith.folds.numbers import filled, uniform_number
 from pyopt.dialects.rewriting import Folded, Rewriter, Rules
-from pyopt.dialects.vector import DIALECT, LOAD, MASK, STORE
+from pyopt.dialects.vector.ops import DIALECT, LOAD, MASK, STORE
 from pyopt.dialects.vector.views import Mask
 from pyopt.ir.attributes import DenseArrayAttr
 from pyopt.ir.core import Operation

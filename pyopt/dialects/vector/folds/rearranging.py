@@ -5,7 +5,7 @@ from __future__ import annotations
 from pyopt.dialects.arith.folds.numbers import POISON, constant_with, is_poison, uniform_number
 from pyopt.dialects.rewriting import Folded, Rewriter, Rules, producer
 from pyopt.dialects.tensor.folds.elements import reshaped_constant
-from pyopt.dialects.vector import DIALECT
+from pyopt.dialects.vector.ops import DIALECT
 from pyopt.ir.attributes import DenseArrayAttr
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.types import Type, VectorType

@@ -6,7 +6,7 @@ from pyopt.dialects.memref.folds import casts as memref_casts
 from pyopt.dialects.rewriting import Folded, Rewriter, Rules
 from pyopt.dialects.shaped.folding import shape_of
 from pyopt.dialects.tensor.folds import casts as tensor_casts
-from pyopt.dialects.vector import LOAD, STORE, TRANSFER_READ, TRANSFER_WRITE
+from pyopt.dialects.vector.ops import LOAD, STORE, TRANSFER_READ, TRANSFER_WRITE
 from pyopt.dialects.vector.views import Transfer, TransferRead, TransferWrite
 from pyopt.ir.affine_expr import AffineExpr, Dim
 from pyopt.ir.attributes import FALSE, TRUE, ArrayAttr

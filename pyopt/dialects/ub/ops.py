@@ -1,4 +1,4 @@
-"""The ub dialect: poison values, and code that must never be reached."""
+"""The op table of the ub dialect."""
 
 from __future__ import annotations
 

@@ -1,0 +1,1 @@
+"""The ub dialect: poison values, and code that must never be reached."""
