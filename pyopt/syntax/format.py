@@ -25,9 +25,17 @@ from typing import TYPE_CHECKING, Any
 
 from pyopt.ir.core import Operation
 from pyopt.ir.definition import OpDef
+from pyopt.syntax.common_directives import (
+    COMMON_DIRECTIVES,
+    Attributes,
+    Operands,
+    PropertyValue,
+    RegionBody,
+    Successor,
+    Types,
+)
 from pyopt.syntax.directive import Directive
 from pyopt.syntax.draft import Draft
-from pyopt.syntax.pieces import COMMON_DIRECTIVES, Attributes, Operands, PropertyValue, RegionBody, Successor, Types
 
 if TYPE_CHECKING:
     from pyopt.syntax.printer import Printer

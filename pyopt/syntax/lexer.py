@@ -14,10 +14,10 @@ from pyopt.ir.diagnostics import DiagnosticError, Invalid
 from pyopt.ir.limits import MAX_NESTING
 from pyopt.ir.locations import Location, Source
 from pyopt.ir.types import Type
-from pyopt.syntax import assembly, tokens
+from pyopt.syntax import composite_tokens, tokens
 from pyopt.syntax.draft import Argument, LocationAlias, Name
+from pyopt.syntax.error_messages import unexpected
 from pyopt.syntax.lalr import END, Driver, Parser, Row, Shift, Token, UnexpectedToken
-from pyopt.syntax.mistakes import unexpected
 from pyopt.syntax.tokens import NUMBER, RESULT, SPACE, SUFFIX, VALUE, WORD, HexString, SymbolName, pattern
 from pyopt.syntax.type_reader import scalar_type
 
@@ -130,7 +130,7 @@ class Lexer:
         if guess is not None:
             known = remembered.get(guess[0])
             if known is None and kind == "$TYPE" and ") -> " in guess[0]:
-                known = remembered[guess[0]] = assembly.function_type(guess[0], remembered)
+                known = remembered[guess[0]] = composite_tokens.function_type(guess[0], remembered)
             if known is not None:
                 return known, guess.end()
         consumed, self._depth = self.consumed, self._depth + 1
@@ -140,7 +140,9 @@ class Lexer:
                 raise Invalid(f"types and attributes may be nested {MAX_NESTING} deep at most")
             # A guess has no long string in it, so no weights are read twice if the shortcut gives up.
             usual = (
-                assembly.dictionary(self.text, at, self.end, self.whole) if guess and kind == "$DICTIONARY" else None
+                composite_tokens.dictionary(self.text, at, self.end, self.whole)
+                if guess and kind == "$DICTIONARY"
+                else None
             )
             value, after = usual or self.parse(_WHOLE[kind][0], at)
         except Invalid as fault:

@@ -12,9 +12,9 @@ from pyopt.ir.locations import FileLoc, Location, Source
 from pyopt.syntax.aliases import Aliases
 from pyopt.syntax.attribute_reader import AttributeReader
 from pyopt.syntax.elements_reader import ElementsReader
+from pyopt.syntax.error_messages import not_text
 from pyopt.syntax.lalr import Driver, rows_for
 from pyopt.syntax.lexer import Lexer
-from pyopt.syntax.mistakes import not_text
 from pyopt.syntax.op_reader import OpReader
 from pyopt.syntax.outlines import Outlines
 from pyopt.syntax.repeats import Repeats

@@ -16,9 +16,9 @@ from pyopt.ir.definition import OpDef
 from pyopt.ir.diagnostics import Invalid
 from pyopt.ir.signature import infer_types
 from pyopt.ir.types import ContainerType, FunctionType, Type
+from pyopt.syntax.common_directives import Attributes, Operands, Types
 from pyopt.syntax.format import OptionalGroup, all_directives, format_of
 from pyopt.syntax.lexer import Lexer
-from pyopt.syntax.pieces import Attributes, Operands, Types
 from pyopt.syntax.recipes import Key, Recipe, Shape
 from pyopt.syntax.tokens import SHAPED_TYPE, pattern
 

@@ -11,10 +11,10 @@ from pyopt.ir.dialect import Registry, opaque_definition
 from pyopt.ir.locations import Location
 from pyopt.syntax import tokens
 from pyopt.syntax.draft import Argument, Name
+from pyopt.syntax.error_messages import unknown_op
 from pyopt.syntax.format import format_of
 from pyopt.syntax.lalr import Parser
 from pyopt.syntax.lexer import RESULTS, Lexer
-from pyopt.syntax.mistakes import unknown_op
 from pyopt.syntax.outlines import Outlines
 from pyopt.syntax.recipes import Text
 from pyopt.syntax.repeats import Repeats

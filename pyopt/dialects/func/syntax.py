@@ -11,9 +11,9 @@ from pyopt.ir.core import Region
 from pyopt.ir.diagnostics import Invalid
 from pyopt.ir.interning import name_or_quoted
 from pyopt.ir.types import FunctionType, Type
+from pyopt.syntax.common_directives import KeywordAttributes, RegionAfterArguments
 from pyopt.syntax.directive import Directive
 from pyopt.syntax.draft import Argument, Draft
-from pyopt.syntax.pieces import KeywordAttributes, RegionAfterArguments
 from pyopt.syntax.printer import Printer
 
 

@@ -11,9 +11,9 @@ from pyopt.dialects.linalg.views import Elementwise, Generic, LinalgOp, Matmul
 from pyopt.ir.attributes import ArrayAttr, Attribute, DictAttr, EnumAttr, StringAttr
 from pyopt.ir.core import SEGMENT_SIZES, Operation
 from pyopt.ir.diagnostics import Invalid, counted
+from pyopt.syntax.common_directives import Attributes
 from pyopt.syntax.directive import Directive
 from pyopt.syntax.draft import Draft
-from pyopt.syntax.pieces import Attributes
 from pyopt.syntax.printer import Printer
 
 

@@ -11,9 +11,9 @@ from pyopt.ir.attributes import DenseArrayAttr
 from pyopt.ir.core import Operation, Region
 from pyopt.ir.diagnostics import Invalid, counted
 from pyopt.ir.types import DYNAMIC, INDEX, FunctionType, Type
+from pyopt.syntax.common_directives import RegionAfterArguments
 from pyopt.syntax.directive import Directive
 from pyopt.syntax.draft import Argument, Draft, Name
-from pyopt.syntax.pieces import RegionAfterArguments
 from pyopt.syntax.printer import Printer
 
 

@@ -15,9 +15,9 @@ from pyopt.ir.diagnostics import Invalid, counted
 from pyopt.ir.locations import Location
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import MemRefType, TensorType, Type, VectorType
+from pyopt.syntax.common_directives import Attributes, RegionBody
 from pyopt.syntax.directive import Directive
 from pyopt.syntax.draft import Draft
-from pyopt.syntax.pieces import Attributes, RegionBody
 from pyopt.syntax.printer import Printer
 
 
