@@ -1,13 +1,14 @@
-"""What a dialect's `folds` module is written with: its table of rules, and the editor that patterns use.
+"""What a dialect's `folds` module is written with: its table of rules, and the Rewriter that edits the IR.
 
 A folder only reads. It names values or constants that already equal the op's results. A pattern may build ops: it
 decides first, then edits through the Rewriter, and says whether it did. The driver is `pyopt.transforms.canonicalize`.
+The scheduling primitives edit through the same Rewriter.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 from pyopt.dialects.arith import ops as arith
 from pyopt.dialects.ub import ops as ub
@@ -83,12 +84,27 @@ def holds_only_terminator(block: Block) -> bool:
     return block.first is block.last
 
 
-class Listener(Protocol):
+class Listener:
+    """Hears of a Rewriter's edits. A subclass overrides what it cares about."""
+
     def revisit(self, op: Operation) -> None:
         """The op is new or changed, or may have become dead."""
 
+    def inserted(self, op: Operation) -> None:
+        """A builder has made the op, or has moved it."""
+        self.revisit(op)
+
     def forget(self, op: Operation) -> None:
-        """The op is about to be erased."""
+        """The op has been erased."""
+
+    def replaced(self, old: Value, new: Value) -> None:
+        """Some or all users of `old` now use `new`."""
+
+    def succeeded(self, old: Operation, new: Operation) -> None:
+        """`new` takes the place of `old`, which is about to be erased."""
+
+    def redefined(self, value: Value) -> None:
+        """The value now stands for something else, such as a tile of what it was, so nothing known about it holds."""
 
 
 class _ReportingBuilder(Builder):
@@ -99,7 +115,7 @@ class _ReportingBuilder(Builder):
         self._listener = listener
 
     def insert(self, op: _O) -> _O:
-        self._listener.revisit(super().insert(op))
+        self._listener.inserted(super().insert(op))
         return op
 
 
@@ -133,6 +149,18 @@ class Rewriter:
         self._listener.revisit(op)
         return True
 
+    def redefine(self, value: Value, type_: Type | None = None) -> None:
+        """Report that a value has other contents or another shape from now on, and give it the type for that."""
+        self._listener.redefined(value)
+        value.type = type_ or value.type
+
+    def set_operands(self, op: Operation, values: Iterable[Value]) -> bool:
+        """As many as it has now."""
+        old = list(op.operands)
+        op.set_operands(values)
+        self.release(old)
+        return self.changed(op)
+
     def set_operand(self, op: Operation, index: int, value: Value) -> bool:
         old = op.operands[index]
         op.set_operand(index, value)
@@ -157,6 +185,7 @@ class Rewriter:
         if old is new or not users:
             return False
         old.replace_uses_with(new, where)
+        self._listener.replaced(old, new)
         for user in users:
             self._listener.revisit(user)
         return True
@@ -165,7 +194,17 @@ class Rewriter:
         values = [values] if isinstance(values, Value) else list(values)
         for result, value in zip(op.results, values, strict=True):
             self.replace_uses(result, value)
+        heir = values[0].op if values else None
+        if heir is not None and heir.definition is op.definition and all(value.op is heir for value in values):
+            self.hand_over(op, heir)
         return self.erase(op)
+
+    def hand_over(self, old: Operation, new: Operation) -> None:
+        """Make handles to `old`, which is about to be erased, lead to `new`.
+
+        `replace` does this by itself when all the new values come from one op of the same kind.
+        """
+        self._listener.succeeded(old, new)
 
     def replace_with_new(self, op: Operation, definition: OpDef, /, **fields: Field) -> bool:
         """Replace it by a new op with the same result types."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Final
 
-from pyopt.dialects.rewriting import Folded, Rewriter
+from pyopt.dialects.rewriting import Folded, Listener, Rewriter
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.core import Operation, Region, Value
 from pyopt.ir.dominance import is_graph_region
@@ -20,7 +20,7 @@ _ANCESTORS_REVISITED: Final = 6
 _WIDEST_ANCESTOR: Final = 16
 
 
-class Sweep:
+class Sweep(Listener):
     def __init__(self, root: Operation, rulebook: Rulebook) -> None:
         self._root = root
         self._rulebook = rulebook

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt.analysis.boxes import Range, Tile
+from pyopt.analysis.boxes import Box, Range, Tile
 from pyopt.analysis.index_expr import Expr
 from pyopt.analysis.index_values import IndexValues
+from pyopt.dialects.rewriting import Rewriter
 from pyopt.dialects.tensor import build
 from pyopt.dialects.tensor.views import ExtractSlice
 from pyopt.ir.builder import Builder
 from pyopt.ir.core import Value
-from pyopt.ir.interfaces import Index
+from pyopt.ir.interfaces import Index, Slice, split_indices
 from pyopt.ir.types import DYNAMIC, TensorType, Type
 from pyopt.transforms.tiling.indices import IndexBuilder
 
@@ -88,6 +89,19 @@ class TileBuilder(IndexBuilder):
         type_ = source.type_as(TensorType)
         unit = type_.with_shape([1 if dim in dropped else size for dim, size in enumerate(type_.shape)])
         return build.collapse_shape(self.builder, build.cast(self.builder, source, unit), _groups(type_.rank, dropped))
+
+
+def move_slice(op: Slice, box: Box, rewriter: Rewriter, values: IndexValues) -> None:
+    """Give a slice the offsets and strides of `box`. Its sizes stay as they are."""
+    # The terminator of an scf.forall holds only insertions, so their indices are computed before it.
+    indices = IndexBuilder(rewriter.before(op if op.results else op.parent_op or op), values)
+    old = list(op.operands)
+    for name, exprs in (("offsets", [span.offset for span in box]), ("strides", [span.stride for span in box])):
+        static, dynamic = split_indices([indices.index(expr) for expr in exprs])
+        op.set_property(f"static_{name}", static)
+        op.set_operand_group(name, dynamic)
+    rewriter.release(old)
+    rewriter.changed(op)
 
 
 def _groups(rank: int, units: Sequence[int]) -> list[list[int]]:
