@@ -114,11 +114,8 @@ class Facts:
             read = [[expr for expr in side if expr is not None] for side in sides]
             rank = len(read) // 2
             return list(map(Interval, read[:rank], read[rank:])) if read == sides and all(read) else None
-        if isinstance(loop, CountedLoop):
-            of = self.values_in(block).of
-            lowers, uppers = list(map(of, loop.lower_bounds)), list(map(of, loop.upper_bounds))
-            if not loop.compares_unsigned or all(map(index_expr.is_nonnegative, lowers + uppers)):
-                return [Interval([lower], [upper]) for lower, upper in zip(lowers, uppers, strict=True)]
+        if isinstance(loop, CountedLoop) and (ranges := self.values_in(block).ranges(loop)) is not None:
+            return [Interval([start], [stop]) for start, stop, _ in ranges]
         return None
 
     def widths(self, loop: Operation) -> list[Expr] | None:

@@ -1,12 +1,14 @@
 """Reads integer values and the sizes of tensors as canonical expressions, by looking through the ops that make them.
 
-Arithmetic on `index` is taken not to overflow. Narrower integers are looked through only where their bounds show that.
+An expression is the value of an integer read as signed, so `true` is -1. Arithmetic on `index` is taken not to
+overflow, unless its bounds say that it may. Every other type wraps, `i64` too, so an op on it is looked through only
+where the bounds of the result show that it fits.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from math import prod
+from math import inf, prod
 from typing import Final
 
 from pyopt.analysis.boxes import Box, Range
@@ -47,7 +49,7 @@ from pyopt.ir.interfaces import (
     YieldingLoop,
     constant_integer,
 )
-from pyopt.ir.types import DYNAMIC, INDEX, IntegerType, TensorType
+from pyopt.ir.types import DYNAMIC, I1, INDEX, IndexType, IntegerType, TensorType, Type
 
 _MAX_DEPTH: Final = 100
 """How many ops one question may look through, not counting those that merely pass a shape on."""
@@ -77,6 +79,8 @@ class IndexValues:
             if expr is None:
                 asked = None if index.op is None else asked_size(index.op)
                 expr = self._computed(index) if asked is None else self.size(*asked)
+            elif index.type is I1:
+                expr = -expr
             self.remember(index, expr)
         return expr
 
@@ -86,7 +90,7 @@ class IndexValues:
             self._depth += 1
             expr = self._look_through(value)
             self._depth -= 1
-        if expr is not None and _is_usable(expr, value):
+        if expr is not None and _is_small(expr) and _is_exact(expr, value):
             return expr
         return self._exprs[value] if value in self._exprs else of_atom(Unknown(self._next_order(), value))
 
@@ -111,13 +115,31 @@ class IndexValues:
             self._counters[loop] = self._count(loop)
         return self._counters[loop]
 
-    def _count(self, loop: CountedLoop) -> list[Counter] | None:
-        counters = []
-        ranges = zip(loop.induction_variables, loop.lower_bounds, loop.upper_bounds, loop.steps, strict=True)
-        for variable, lower, upper, stride in ranges:
+    def ranges(self, loop: CountedLoop) -> list[tuple[Expr, Expr, Expr]] | None:
+        """The start, stop and step of each induction variable. None unless they count like Python's `range`.
+
+        They may not if the loop compares them as unsigned, or if the last step of a narrow integer wraps around.
+        """
+        found = []
+        parts = zip(loop.induction_variables, loop.lower_bounds, loop.upper_bounds, loop.steps, strict=True)
+        for variable, lower, upper, stride in parts:
             start, stop, step = self.of(lower), self.of(upper), self.of(stride)
-            if bounds(step)[1] <= 0 or (loop.compares_unsigned and not all(map(is_nonnegative, (start, stop, step)))):
+            if bounds(step)[1] <= 0:
                 return None
+            if loop.compares_unsigned:
+                # Two numbers that are not negative cannot add up to more than the unsigned type holds.
+                if not all(map(is_nonnegative, (start, stop, step))):
+                    return None
+            elif variable.type is not INDEX and _last_step_may_wrap(start, stop, step, variable.type):
+                return None
+            found.append((start, stop, step))
+        return found
+
+    def _count(self, loop: CountedLoop) -> list[Counter] | None:
+        if (ranges := self.ranges(loop)) is None:
+            return None
+        counters = []
+        for variable, (start, stop, step) in zip(loop.induction_variables, ranges, strict=True):
             trips = ceildiv(stop - start, step)
             if trips == 1:
                 self.remember(variable, start)
@@ -313,13 +335,36 @@ def _is_small(expr: Expr) -> bool:
     return largest <= _MAX_PARTS and all(abs(factor) < 2**63 for factor in expr.terms.values())
 
 
-def _is_usable(expr: Expr, value: Value) -> bool:
-    if isinstance(value.type, IntegerType):
-        low, high = bounds(expr)
-        limit = 2 ** (value.type.width - 1) if value.type.width else 0
-        if value.type.width < INDEX.width and value.op is not None and not -limit <= low <= high < limit:
-            return False
-    return _is_small(expr)
+def _width(type_: Type) -> int:
+    return type_.width if isinstance(type_, IntegerType | IndexType) else 0
+
+
+def _fits(expr: Expr, type_: Type) -> bool:
+    """Whether every value of `expr` is evidently one of the type's signed values."""
+    low, high = bounds(expr)
+    limit = 1 << _width(type_) >> 1
+    return -limit <= low and high < limit
+
+
+def _is_exact(expr: Expr, value: Value) -> bool:
+    """Whether `value` equals `expr`, which was computed from the operands of its op as if nothing wrapped."""
+    op = value.op
+    if op is None or op.definition is arith.SELECT or op.name in _EXTREMES:
+        return True
+    if op.name in _SIGNED_CASTS:
+        return _width(op.operands[0].type) <= _width(value.type) or _fits(expr, value.type)
+    if value.type is INDEX:
+        return all(abs(bound) == inf or _fits(int(bound), INDEX) for bound in bounds(expr))
+    return _fits(expr, value.type)
+
+
+def _last_step_may_wrap(start: Expr, stop: Expr, step: Expr, type_: Type) -> bool:
+    """Whether adding the step may carry the induction variable past its type's largest value, back below `stop`."""
+    if step == 1:
+        return False
+    limit = 1 << _width(type_) >> 1
+    ends = stop - 1 + step, start + step * ceildiv(stop - start, step)
+    return all(bounds(end)[1] >= limit for end in ends)
 
 
 _Rule = Callable[[Expr, Expr], Expr | None]
@@ -373,5 +418,6 @@ _RULES_BY_NAMES: Final[dict[str, _Rule]] = {
 }
 _BINARY_RULES: Final = {name: rule for names, rule in _RULES_BY_NAMES.items() for name in names.split()}
 _SIGNED_CASTS: Final = ("arith.index_cast", "arith.extsi", "arith.trunci", "index.casts")
+_EXTREMES: Final = ("arith.minsi", "arith.maxsi", "arith.minui", "arith.maxui")
 _SIZED_BY_OPERANDS: Final = {"tensor.generate": 0, "tensor.splat": 1}
 """With how many operands come before the dynamic sizes."""
