@@ -1,70 +1,37 @@
 """Random functions made of Linalg ops on tensors, and random ways to tile and fuse them. A seed gives one of each."""
 
 import random
-from typing import NamedTuple
+
+from tests.random.builder import Builder, Extent, Tensor, operand_group
+from tests.random.harness import Program
 
 
-class Extent(NamedTuple):
-    size: int
-    is_dynamic: bool = False
-
-    def __str__(self):
-        return "?" if self.is_dynamic else str(self.size)
-
-
-class Tensor(NamedTuple):
-    name: str
-    shape: tuple[Extent, ...]
-
-
-class Chain:
+class Chain(Builder):
     """Most chains compute on integers, so that a reduction gives the same result in any order."""
 
     def __init__(self, seed):
-        self.random = random.Random(seed)
-        self.name = f"chain{seed}"
-        self.is_float = self.random.random() < 0.2
+        super().__init__(seed)
+        self.is_float = self.chance(0.2)
         self.element = "f32" if self.is_float else "i32"
         self.share_of_dynamic = self.random.choice([0, 0, 0.4, 0.8])
-        self.lines, self.arguments, self.made = [], [], []
-        self.count = 0
+        self.inputs, self.made = [], []
 
     def text(self):
         steps = [self.elementwise] * 4 + [self.matmul] * 3
         steps += [self.transpose, self.broadcast, self.reduce, self.running_total, self.odd_map, self.pack]
         steps += [self.hand_made_loop, *([self.softmax] * 3 if self.is_float else [self.window] * 3)]
-        last = self.argument(self.extents(2))
+        last = self.input(self.extents(2))
         for _ in range(self.random.randint(2, 7)):
             source = self.random.choice(self.made) if self.made and self.random.random() < 0.2 else last
             last = self.random.choice(steps)(source) or self.elementwise(source)
             self.made.append(last)
         results = [last] + [value for value in self.made[:-1] if self.random.random() < 0.15]
-        types = ", ".join(map(self.type, results))
-        actual = [Tensor("", [Extent(extent.size) for extent in value.shape]) for value in self.arguments]
-        parameters = ", ".join(f"{value.name}: {self.type(value)}" for value in self.arguments)
-        return "\n".join(
-            [
-                f"// ARGS: @{self.name}({', '.join(map(self.type, actual))})",
-                f"func.func @{self.name}({parameters}) -> ({types}) {{",
-                *self.lines,
-                f"  return {', '.join(value.name for value in results)} : {types}",
-                "}\n",
-            ]
-        )
+        return self.function(results)
 
     # Pieces
 
-    def fresh(self):
-        self.count += 1
-        return f"%v{self.count}"
-
-    def emit(self, text):
-        name = self.fresh()
-        self.lines.append(f"  {name} = {text}")
-        return name
-
-    def type(self, value):
-        return f"tensor<{''.join(f'{extent}x' for extent in value.shape)}{self.element}>"
+    def tensor(self, name, shape):
+        return Tensor(name, tuple(n.size for n in shape), tuple(n.is_dynamic for n in shape), self.element)
 
     def extent(self, size):
         return Extent(size, self.random.random() < self.share_of_dynamic)
@@ -73,47 +40,42 @@ class Chain:
         sizes = [0] + [1, 2, 3, 4, 5, 6, 7, 8, 9, 12] * 4
         return tuple(self.extent(self.random.choice(sizes)) for _ in range(rank))
 
-    def argument(self, shape):
-        self.arguments.append(Tensor(self.fresh(), tuple(shape)))
-        return self.arguments[-1]
-
-    def index(self, number):
-        return self.emit(f"arith.constant {number} : index")
+    def input(self, shape):
+        self.inputs.append(self.tensor_argument([n.size for n in shape], [n.is_dynamic for n in shape]))
+        return self.inputs[-1]
 
     def scalar(self):
         return self.emit(f"arith.constant {self.random.randint(0, 3)}{'.0' * self.is_float} : {self.element}")
 
-    def size(self, extent):
-        holders = [value for value in self.arguments + self.made if extent in value.shape]
-        holder = self.random.choice(holders) if holders else self.argument([extent])
-        return self.emit(f"tensor.dim {holder.name}, {self.index(holder.shape.index(extent))} : {self.type(holder)}")
+    def value_of(self, extent):
+        holders = [value for value in self.inputs + self.made if extent in value.shape]
+        holder = self.random.choice(holders) if holders else self.input([extent])
+        return self.size(holder, holder.shape.index(extent))
 
-    def empty(self, shape):
-        sizes = ", ".join([self.size(extent) for extent in shape if extent.is_dynamic])
-        return Tensor(self.emit(f"tensor.empty({sizes}) : {self.type(Tensor('', shape))}"), tuple(shape))
+    def blank(self, shape):
+        sizes = ", ".join([self.value_of(extent) for extent in shape if extent.is_dynamic])
+        return self.tensor(self.emit(f"tensor.empty({sizes}) : {self.tensor('', shape).type}"), shape)
 
     def like(self, shape):
         """A tensor with defined elements: an earlier one, or a new argument."""
         earlier = [value for value in self.made if value.shape == tuple(shape)]
-        return self.random.choice(earlier) if earlier and self.random.random() < 0.7 else self.argument(shape)
+        return self.random.choice(earlier) if earlier and self.random.random() < 0.7 else self.input(shape)
 
     def destination(self, shape):
-        return self.like(shape) if self.random.random() < 0.15 else self.empty(shape)
+        return self.like(shape) if self.random.random() < 0.15 else self.blank(shape)
 
     def accumulator(self, shape):
         if self.random.random() < 0.3:
             return self.like(shape)
         init = self.destination(shape)
-        text = f"linalg.fill ins({self.scalar()} : {self.element}) {self.group('outs', init)} -> {self.type(init)}"
-        self.made.append(Tensor(self.emit(text), init.shape))
+        self.made.append(self.fill(init, self.scalar()))
         return self.made[-1]
 
-    def group(self, keyword, *values):
-        return f"{keyword}({', '.join(value.name for value in values)} : {', '.join(map(self.type, values))})"
-
     def named(self, op, inputs, init, rest=None):
-        rest = rest or f"-> {self.type(init)}"
-        return Tensor(self.emit(f"{op} {self.group('ins', *inputs)} {self.group('outs', init)} {rest}"), init.shape)
+        rest = rest or f"-> {init.type}"
+        return self.tensor(
+            self.emit(f"{op} {operand_group('ins', *inputs)} {operand_group('outs', init)} {rest}"), init.shape
+        )
 
     def arith(self, result, op, lhs, rhs):
         names = {"add": "addf", "sub": "subf", "max": "maximumf"} if self.is_float else {"max": "maxsi"}
@@ -129,14 +91,14 @@ class Chain:
         yielded = ", ".join(f"%y{at}" for at in range(len(inits)))
         self.lines += [
             f"  {', '.join(names)} = linalg.generic {{indexing_maps = [{maps}], iterator_types = [{kinds}]}}",
-            f"      {self.group('ins', *[value for value, _ in inputs])} {self.group('outs', *outs)} {{",
+            f"      {operand_group('ins', *[value for value, _ in inputs])} {operand_group('outs', *outs)} {{",
             f"  ^bb0({elements}):",
             *[f"    {line}" for line in body],
             f"    linalg.yield {yielded} : {', '.join([self.element] * len(inits))}",
-            f"  }} -> ({', '.join(map(self.type, outs))})",
+            f"  }} -> ({', '.join(out.type for out in outs)})",
         ]
         *others, last = self.random.sample(
-            [Tensor(n, out.shape) for n, out in zip(names, outs, strict=True)], len(outs)
+            [self.tensor(n, out.shape) for n, out in zip(names, outs, strict=True)], len(outs)
         )
         self.made += others
         return last
@@ -239,14 +201,14 @@ class Chain:
         shape = [batch, self.extent(-(-room // stride))]
         if self.random.random() < 0.5:
             op = f"linalg.pooling_nwc_{self.random.choice(['sum', 'max'])} {steps}"
-            return self.named(op, [source, self.argument([self.extent(taps)])], self.accumulator([*shape, channels]))
+            return self.named(op, [source, self.input([self.extent(taps)])], self.accumulator([*shape, channels]))
         (filters,) = self.extents(1)
         weights = self.like([self.extent(taps), channels, filters])
         return self.named(f"linalg.conv_1d_nwc_wcf {steps}", [source, weights], self.accumulator([*shape, filters]))
 
     def softmax(self, source):
         return self.named(
-            f"linalg.softmax dimension({self.random.randrange(len(source.shape))})", [source], self.empty(source.shape)
+            f"linalg.softmax dimension({self.random.randrange(len(source.shape))})", [source], self.blank(source.shape)
         )
 
     def pack(self, source):
@@ -256,15 +218,17 @@ class Chain:
         dim, block = self.random.randrange(len(source.shape)), self.random.randint(1, 4)
         outer = [Extent(-(-n.size // block)) if at == dim else n for at, n in enumerate(source.shape)]
         order = self.some_loops(len(outer), len(outer))
-        init = self.empty([*[outer[at] for at in order], Extent(block)])
+        init = self.blank([*[outer[at] for at in order], Extent(block)])
         layout = f"outer_dims_perm = {order} inner_dims_pos = [{dim}] inner_tiles = [{block}]"
         padding = f"padding_value({self.scalar()} : {self.element})"
-        types = self.type(source), self.type(init)
+        types = source.type, init.type
         name = self.emit(f"linalg.pack {source.name} {padding} {layout} into {init.name} : {' -> '.join(types)}")
         if self.random.random() < 0.4:
-            return Tensor(name, init.shape)
-        plain = self.empty(source.shape).name
-        return Tensor(self.emit(f"linalg.unpack {name} {layout} into {plain} : {types[1]} -> {types[0]}"), source.shape)
+            return self.tensor(name, init.shape)
+        plain = self.blank(source.shape).name
+        return self.tensor(
+            self.emit(f"linalg.unpack {name} {layout} into {plain} : {types[1]} -> {types[0]}"), source.shape
+        )
 
     def hand_made_loop(self, source):
         """Its slices may overlap, leave gaps or have a stride, and it may read a tile that it does not write."""
@@ -274,9 +238,9 @@ class Chain:
         size, stride, step = (self.random.randint(1, 2) for _ in range(3))
         if (stop := first.size - (size - 1) * stride) < 1:
             return None
-        init, whole = self.accumulator(source.shape), self.type(source)
+        init, whole = self.accumulator(source.shape), source.type
         is_squeezed = size == 1 and others and self.random.random() < 0.5
-        part = self.type(Tensor("", others if is_squeezed else [Extent(size), *others]))
+        part = self.tensor("", others if is_squeezed else [Extent(size), *others]).type
 
         def box(offset):
             return f"[{offset}{', 0' * len(others)}] {[size] + [n.size for n in others]} {[stride] + [1] * len(others)}"
@@ -291,21 +255,22 @@ class Chain:
             f"    scf.yield %next : {whole}",
             "  }",
         ]
-        return Tensor(name, source.shape)
+        return self.tensor(name, source.shape)
 
 
 def subscripts(loops):
     return [f"d{loop}" for loop in loops]
 
 
-def function(seed):
-    return Chain(seed).text()
+def generate(seed):
+    text = Chain(seed).text()
+    return Program(text, ",".join(pipeline(seed, text)))
 
 
-def pipeline(seed):
+def pipeline(seed, text):
     """Tilings of some of the function's ops, then the fusions in either order, and mostly the clean-up."""
     chance = random.Random(f"pipeline {seed}")
-    present = sorted({word for word in function(seed).split() if word.startswith("linalg.")} - _NOT_TILED)
+    present = sorted({word for word in text.split() if word.startswith("linalg.")} - _NOT_TILED)
     passes = []
     for _ in range(chance.choice([1, 1, 2, 2, 3])):
         options = [f"sizes={','.join(str(chance.choice([0, 0, 1, 2, 3, 4, 5])) for _ in range(chance.randint(1, 5)))}"]

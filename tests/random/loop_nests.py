@@ -1,13 +1,14 @@
-"""Seeded random loop nests on memrefs, for the hoisting passes. `python -m tests.random.loop_nests 7` prints one.
+"""Seeded random loop nests on memrefs, for the hoisting passes.
 
 Every program is defined on its ARGS lines, but only just: where %n is 0, %p is a wild index and %d is a zero divisor,
 and those two are used only in code that then does not run. Buffers overlap through arguments, views, selects, a global
 and a call.
 """
 
-import random
-import sys
 from typing import NamedTuple
+
+from tests.random.builder import Builder
+from tests.random.harness import Program
 
 SIZE = 12
 TRIPS = 4
@@ -29,6 +30,7 @@ ROW, GRID = f"memref<{SIZE}xi32>", f"memref<{SIZE}x{SIZE}xi32>"
 WILD = 1 << 40
 CALLS = [(3, 2, 1, 7, 1), (0, 3, WILD, 0, 0), (2, 0, 3, 3, 0), (1, 1, 0, 2, 1)]
 """%n, %m, %p, %d and %flag."""
+PIPELINES = ["licm", "affine-licm", "licm{guard=false}", "affine-loop-invariant-code-motion"]
 
 
 class Buffer(NamedTuple):
@@ -50,32 +52,24 @@ class Place(NamedTuple):
     depth: int = 0
 
 
-class Writer:
-    def __init__(self, rng, with_scf):
-        self.rng, self.with_scf, self.lines, self.count = rng, with_scf, [], 0
+class Writer(Builder):
+    def __init__(self, seed, with_scf):
+        super().__init__(seed)
+        rng, self.with_scf = self.random, with_scf
         # Few kinds of thing in one program make for more invariance and fewer blockers.
         self.variance = rng.choice([0.2, 0.5, 0.8])
         kinds = {self.load: 5, self.store: 3, self.compute: 4, self.loop: 5, self.branch: 2, self.divide: 1}
-        rare = [self.call, self.vector_access, self.view, self.fill, self.swapping_loop, self.row_copy]
+        rare = [self.call, self.vector_access, self.view, self.fill_buffer, self.swapping_loop, self.row_copy]
         kinds.update(dict.fromkeys(rng.sample(rare, 2), 1))
         self.kinds, self.weights = list(kinds), list(kinds.values())
 
-    def name(self):
-        self.count += 1
-        return f"%v{self.count}"
-
-    def emit(self, text):
-        name = self.name()
-        self.lines.append(f"{name} = {text}")
-        return name
-
     def block(self, place, most=5):
-        for _ in range(self.rng.randint(1, most)):
-            place = self.rng.choices(self.kinds, self.weights)[0](place) or place
+        for _ in range(self.random.randint(1, most)):
+            place = self.random.choices(self.kinds, self.weights)[0](place) or place
         return place
 
     def integer(self, place):
-        return self.rng.choice(place.integers[-4:] if self.rng.random() < 0.7 else place.integers)
+        return self.random.choice(place.integers[-4:] if self.random.random() < 0.7 else place.integers)
 
     def defined(self, place, *names):
         return place._replace(integers=(*place.integers, *names))
@@ -84,7 +78,7 @@ class Writer:
 
     def subscript(self, place, size):
         """An affine expression in [0, size)."""
-        rng, terms, highest = self.rng, [], 0
+        rng, terms, highest = self.random, [], 0
         inputs = [*place.dims, *["symbol(%p)"] * place.n_is_positive, "symbol(%m)"]
         while rng.random() < self.variance and len(terms) < 2:
             x = rng.choice(inputs)
@@ -97,40 +91,40 @@ class Writer:
                 break
         return " + ".join([*terms, str(rng.randrange(min(size - highest, rng.choice([2, 5, SIZE]))))])
 
-    def index(self, place, size):
+    def position(self, place, size):
         """An SSA value in [0, size)."""
-        rng, inputs = self.rng, [*place.dims, *place.indices, *["%p"] * place.n_is_positive]
+        rng, inputs = self.random, [*place.dims, *place.indices, *["%p"] * place.n_is_positive]
         if not inputs or size <= TRIPS or rng.random() > self.variance:
             return self.emit(f"arith.constant {rng.randrange(size)} : index")
         shift = self.emit(f"arith.constant {rng.randrange(size - TRIPS + 1)} : index")
         return self.emit(f"arith.addi {rng.choice(inputs)}, {shift} : index")
 
-    def element(self, place):
+    def access(self, place):
         """A dialect, and an element of some buffer in its syntax."""
-        buffer = self.rng.choice(place.buffers)
-        is_affine = self.rng.random() < (0.3 if place.indices else 0.9)
-        at = ", ".join([(self.subscript if is_affine else self.index)(place, size) for size in buffer.shape])
+        buffer = self.random.choice(place.buffers)
+        is_affine = self.random.random() < (0.3 if place.indices else 0.9)
+        at = ", ".join([(self.subscript if is_affine else self.position)(place, size) for size in buffer.shape])
         return "affine" if is_affine else "memref", f"{buffer.name}[{at}] : {buffer.type}"
 
     # Statements. Each gives the place that follows it.
 
     def load(self, place):
-        dialect, element = self.element(place)
+        dialect, element = self.access(place)
         return self.defined(place, self.emit(f"{dialect}.load {element}"))
 
     def store(self, place):
-        dialect, element = self.element(place)
+        dialect, element = self.access(place)
         self.lines.append(f"{dialect}.store {self.integer(place)}, {element}")
 
     def compute(self, place):
         variables = [*place.dims, *place.indices]
-        if variables and self.rng.random() < 0.2:
-            return self.defined(place, self.emit(f"arith.index_cast {self.rng.choice(variables)} : index to i32"))
-        op = self.rng.choice(["addi", "muli", "xori", "subi"])
+        if variables and self.random.random() < 0.2:
+            return self.defined(place, self.emit(f"arith.index_cast {self.random.choice(variables)} : index to i32"))
+        op = self.random.choice(["addi", "muli", "xori", "subi"])
         return self.defined(place, self.emit(f"arith.{op} {self.integer(place)}, {self.integer(place)} : i32"))
 
     def divide(self, place):
-        op = self.rng.choice(["divsi", "remsi", "divui", "remui"])
+        op = self.random.choice(["divsi", "remsi", "divui", "remui"])
         divisor = "%d" if place.n_is_positive else "%seven"
         return self.defined(place, self.emit(f"arith.{op} {self.integer(place)}, {divisor} : i32"))
 
@@ -138,15 +132,15 @@ class Writer:
         return [buffer for buffer in place.buffers if buffer.type == ROW] or [Buffer("%A", ROW, (SIZE,))]
 
     def call(self, place):
-        self.lines.append(f"func.call @bump({self.rng.choice(self.rows(place)).name}) : ({ROW}) -> ()")
+        self.lines.append(f"func.call @bump({self.random.choice(self.rows(place)).name}) : ({ROW}) -> ()")
 
-    def fill(self, place):
-        buffer = self.rng.choice(place.buffers)
+    def fill_buffer(self, place):
+        buffer = self.random.choice(place.buffers)
         self.lines.append(f"linalg.fill ins({self.integer(place)} : i32) outs({buffer.name} : {buffer.type})")
 
     def vector_access(self, place):
-        at = f"{self.rng.choice(self.rows(place)).name}[{self.subscript(place, SIZE - 2)}] : {ROW}, vector<3xi32>"
-        if self.rng.random() < 0.5:
+        at = f"{self.random.choice(self.rows(place)).name}[{self.subscript(place, SIZE - 2)}] : {ROW}, vector<3xi32>"
+        if self.random.random() < 0.5:
             lanes = self.emit(f"affine.vector_load {at}")
             return self.defined(place, self.emit(f"vector.reduction <add>, {lanes} : vector<3xi32> into i32"))
         lanes = self.emit(f"vector.broadcast {self.integer(place)} : i32 to vector<3xi32>")
@@ -154,14 +148,14 @@ class Writer:
         return place
 
     def view(self, place):
-        rng = self.rng
+        rng = self.random
         first, second = rng.choice(self.rows(place)), rng.choice(self.rows(place))
         match rng.randrange(3):
             case 0:
                 made = Buffer(self.emit(f"arith.select %flag, {first.name}, {second.name} : {ROW}"), ROW, (SIZE,))
             case 1:
                 window = "memref<6xi32, strided<[1], offset: ?>>"
-                text = f"memref.subview {first.name}[{self.index(place, SIZE - 5)}] [6] [1] : {ROW} to {window}"
+                text = f"memref.subview {first.name}[{self.position(place, SIZE - 5)}] [6] [1] : {ROW} to {window}"
                 made = Buffer(self.emit(text), window, (6,))
             case _:
                 folded = "memref<6x6xi32, strided<[1, 1]>>"
@@ -171,23 +165,23 @@ class Writer:
 
     def row_copy(self, place):
         """A whole loop that is invariant wherever its buffers are."""
-        source, target, i = self.rng.choice(self.rows(place)), self.rng.choice(self.rows(place)), self.name()
-        self.lines.append(f"affine.for {i} = 0 to {self.rng.choice(['4', '%n', '%m'])} {{")
-        value = self.emit(f"affine.load {source.name}[{i} + {self.rng.choice([0, 1, 4])}] : {ROW}")
-        self.lines += [f"affine.store {value}, {target.name}[{i} + {self.rng.choice([0, 4, 8])}] : {ROW}", "}"]
+        source, target, i = self.random.choice(self.rows(place)), self.random.choice(self.rows(place)), self.fresh()
+        self.lines.append(f"affine.for {i} = 0 to {self.random.choice(['4', '%n', '%m'])} {{")
+        value = self.emit(f"affine.load {source.name}[{i} + {self.random.choice([0, 1, 4])}] : {ROW}")
+        self.lines += [f"affine.store {value}, {target.name}[{i} + {self.random.choice([0, 4, 8])}] : {ROW}", "}"]
 
     def swapping_loop(self, place):
         if place.depth < 3:
-            first, second = (self.rng.choice(self.rows(place)).name for _ in range(2))
-            i, a, b = self.name(), self.name(), self.name()
+            first, second = (self.random.choice(self.rows(place)).name for _ in range(2))
+            i, a, b = self.fresh(), self.fresh(), self.fresh()
             carried = f"iter_args({a} = {first}, {b} = {second}) -> ({ROW}, {ROW})"
-            self.lines.append(f"{self.name()}:2 = affine.for {i} = 0 to 3 {carried} {{")
+            self.lines.append(f"{self.fresh()}:2 = affine.for {i} = 0 to 3 {carried} {{")
             buffers = (*place.buffers, Buffer(a, ROW, (SIZE,)), Buffer(b, ROW, (SIZE,)))
             self.block(place._replace(dims=(*place.dims, i), buffers=buffers, depth=place.depth + 1))
-            self.lines += [f"affine.yield {self.rng.choice([f'{a}, {b}', f'{b}, {a}'])} : {ROW}, {ROW}", "}"]
+            self.lines += [f"affine.yield {self.random.choice([f'{a}, {b}', f'{b}, {a}'])} : {ROW}, {ROW}", "}"]
 
     def affine_header(self, place, i):
-        rng = self.rng
+        rng = self.random
         lowers, uppers = ["0", "0", "0", "1", "%m"], ["4", "3", "2", "%n", "%n", "%m", "0"]
         uppers.append("min affine_map<()[s0] -> (s0, 2)>()[%n]")
         for outer in place.dims[-2:]:
@@ -199,7 +193,7 @@ class Writer:
         return "affine", header, place._replace(dims=(*place.dims, i)), "%n" in upper
 
     def scf_header(self, place, i):
-        rng, outer = self.rng, [*place.dims, *place.indices][-2:]
+        rng, outer = self.random, [*place.dims, *place.indices][-2:]
         upper = rng.choice(["%c4", "%c2", "%n", "%n", "%m", *outer])
         header = f"scf.for {i} = {rng.choice(['%c0', '%c0', '%c1', *outer])} to {upper} step %c{rng.choice([1, 1, 2])}"
         return "scf", header, place._replace(indices=(*place.indices, i)), upper == "%n"
@@ -207,27 +201,27 @@ class Writer:
     def loop(self, place):
         if place.depth >= 4:
             return place
-        is_scf = self.with_scf and self.rng.random() < 0.5
+        is_scf = self.with_scf and self.random.random() < 0.5
         dialect, header, inner, is_bounded_by_n = (self.scf_header if is_scf else self.affine_header)(
-            place, self.name()
+            place, self.fresh()
         )
         inner = inner._replace(n_is_positive=place.n_is_positive or is_bounded_by_n, depth=place.depth + 1)
-        if self.rng.random() < 0.5:
+        if self.random.random() < 0.5:
             self.lines.append(f"{header} {{")
             self.block(inner)
             self.lines.append("}")
             return place
-        carried = self.name()
+        carried = self.fresh()
         result = self.emit(f"{header} iter_args({carried} = {self.integer(place)}) -> (i32) {{")
         inner = self.block(self.defined(inner, carried))
         total = self.emit(f"arith.addi {carried}, {self.integer(inner)} : i32")
-        self.lines += [f"{dialect}.yield {self.rng.choice([total, total, carried, self.integer(inner)])} : i32", "}"]
+        self.lines += [f"{dialect}.yield {self.random.choice([total, total, carried, self.integer(inner)])} : i32", "}"]
         return self.defined(place, result)
 
     def branch(self, place):
         if place.depth >= 5:
             return place
-        rng, inner = self.rng, place._replace(depth=place.depth + 1)
+        rng, inner = self.random, place._replace(depth=place.depth + 1)
         options = [("scf", "%flag", False), ("scf", "%has_n", True)]
         options.append(("affine", "affine_set<()[s0] : (s0 - 1 >= 0)>()[%n]", True))
         for dim in place.dims:
@@ -246,10 +240,10 @@ class Writer:
         return self.defined(place, result)
 
 
-def function(seed, with_scf=True):
+def function(seed, with_scf):
     """A private kernel, and a public function that passes it buffers which may be one."""
-    rng = random.Random(seed)
-    writer = Writer(rng, with_scf)
+    writer = Writer(seed, with_scf)
+    rng = writer.random
     buffers = [Buffer(name, ROW, (SIZE,)) for name in ("%A", "%B", "%local", "%global")]
     buffers += [Buffer("%G", GRID, (SIZE, SIZE)), Buffer("%open", "memref<?xi32>", (SIZE,))]
     place = Place(buffers=tuple(rng.sample(buffers, rng.randint(1, 4))))
@@ -263,9 +257,9 @@ def function(seed, with_scf=True):
     second = "%B" if promise else rng.choice(["%A", "%B", "%global"])
     scalars = "%n: index, %m: index, %p: index, %d: i32, %flag: i1"
     types = f"{ROW}, {ROW}, {GRID}, memref<?xi32>, {ROW}, index, index, index, i32, i1"
-    calls = "".join(f"// ARGS: @f{seed}(_, _, _, _, _, _, {', '.join(map(str, call))})\n" for call in CALLS)
+    calls = "".join(f"// ARGS: @f(_, _, _, _, _, _, {', '.join(map(str, call))})\n" for call in CALLS)
     body = "\n".join(writer.lines)
-    return f"""{calls}func.func private @kernel{seed}(%A: {ROW}{promise}, %B: {ROW}{promise}, %G: {GRID}{promise},
+    return f"""{calls}func.func private @kernel(%A: {ROW}{promise}, %B: {ROW}{promise}, %G: {GRID}{promise},
     %open: memref<?xi32>{promise}, %final: {ROW} {{llvm.noalias}}, {scalars}) -> i32 {{
 {" ".join(f"%c{number} = arith.constant {number} : index" for number in (0, 1, 2, 4))}
 %k = arith.constant 1001 : i32
@@ -278,20 +272,17 @@ linalg.fill ins(%seven : i32) outs(%local : {ROW})
 memref.copy %local, %final : {ROW} to {ROW}
 return {checksum} : i32
 }}
-func.func @f{seed}(%A: {ROW}, %B: {ROW}, %C: {ROW}, %G: {GRID}, %final: {ROW}, %seen: {ROW}, {scalars}) -> i32 {{
+func.func @f(%A: {ROW}, %B: {ROW}, %C: {ROW}, %G: {GRID}, %final: {ROW}, %seen: {ROW}, {scalars}) -> i32 {{
 %global = memref.get_global @shared : {ROW}
 memref.copy %seen, %global : {ROW} to {ROW}
 %open = memref.cast {"%C" if promise else rng.choice(["%A", "%C"])} : {ROW} to memref<?xi32>
-%r = call @kernel{seed}(%A, {second}, %G, %open, %final, %n, %m, %p, %d, %flag) : ({types}) -> i32
+%r = call @kernel(%A, {second}, %G, %open, %final, %n, %m, %p, %d, %flag) : ({types}) -> i32
 memref.copy %global, %seen : {ROW} to {ROW}
 return %r : i32
 }}
 """
 
 
-def module(seeds, with_scf=True):
-    return PRELUDE + "".join(function(seed, with_scf) for seed in seeds)
-
-
-if __name__ == "__main__":
-    print(module(map(int, sys.argv[1:])))
+def generate(seed, with_scf=True):
+    pipeline = PIPELINES[seed % len(PIPELINES)]
+    return Program(PRELUDE + function(seed, with_scf), pipeline, settled=pipeline)

@@ -1,35 +1,29 @@
-"""Seeded random loops that update parts of a tensor. `python -m tests.random.subset_loops 7` prints one.
+"""Seeded random loops that update parts of a tensor.
 
 Where %n is 0, %p is a wild offset, which is used only in loops that then do not run.
 """
 
-import random
-import sys
+from tests.random.builder import Builder
+from tests.random.harness import Program
 
 SIZE = 12
 TENSOR = f"tensor<{SIZE}x{SIZE}xi32>"
 CALLS = [(3, 2, 1), (0, 3, 1 << 40), (2, 0, 3)]
 """%n, %m and %p."""
+PIPELINES = ["loop-invariant-subset-hoisting", "licm,loop-invariant-subset-hoisting"]
 
 
-class Writer:
-    def __init__(self, rng):
-        self.rng, self.lines = rng, []
-
-    def emit(self, text):
-        self.lines.append(f"%v{len(self.lines)} = {text}")
-        return f"%v{len(self.lines) - 1}"
-
+class Writer(Builder):
     def subset(self, offsets):
         """A kind of subset, where it starts, and for a slice its stride."""
-        rng = self.rng
+        rng = self.random
         starts = [rng.choice(offsets) if rng.random() < 0.25 else f"%c{rng.choice([0, 1, 2, 4, 6, 8])}" for _ in "ij"]
         kind = rng.choice(["slice", "slice", "vector", "scalar", "overhang"])
         return kind, ", ".join([starts[0], "%c11"] if kind == "overhang" else starts), rng.choice([1, 1, 2])
 
     def transfer_attributes(self, kind):
-        parts = ["in_bounds = [true, true]"] * (kind == "vector" and self.rng.random() < 0.7)
-        parts += ["permutation_map = affine_map<(d0, d1) -> (d1, d0)>"] * (self.rng.random() < 0.15)
+        parts = ["in_bounds = [true, true]"] * (kind == "vector" and self.random.random() < 0.7)
+        parts += ["permutation_map = affine_map<(d0, d1) -> (d1, d0)>"] * (self.random.random() < 0.15)
         return f"{{{', '.join(parts)}}}"
 
     def updated_part(self, tensor, subset):
@@ -59,7 +53,7 @@ class Writer:
         return self.emit(f"vector.transfer_write {part}, {tensor}[{at}] {attributes} : vector<2x2xi32>, {TENSOR}")
 
     def body(self, tensor, offsets, depth):
-        rng, versions = self.rng, [tensor]
+        rng, versions = self.random, [tensor]
         if depth < 3 and rng.random() < 0.3:
             return self.loop(tensor, offsets, depth)
         for _ in range(rng.randint(1, 3)):
@@ -79,7 +73,7 @@ class Writer:
         return rng.choice([*versions, *versions[-1:] * 19])
 
     def loop(self, tensor, offsets, depth):
-        upper, number = self.rng.choice(["%c2", "%c2", "%n", "%m"]), len(self.lines)
+        upper, number = self.random.choice(["%c2", "%c2", "%n", "%m"]), len(self.lines)
         carried = f"iter_args(%t{number} = {tensor}) -> ({TENSOR})"
         result = self.emit(f"scf.for %i{number} = %c0 to {upper} step %c1 {carried} {{")
         yielded = self.body(f"%t{number}", [*offsets, f"%i{number}", *["%p"] * 2 * (upper == "%n")], depth + 1)
@@ -87,26 +81,23 @@ class Writer:
         return result
 
 
-def function(seed):
-    writer = Writer(random.Random(seed))
+def generate(seed):
+    writer = Writer(seed)
+    for name, type_ in {
+        "%T": TENSOR,
+        "%weights": "tensor<2x2xi32>",
+        "%n": "index",
+        "%m": "index",
+        "%p": "index",
+    }.items():
+        writer.argument(type_, name=name)
+    for number in (0, 1, 2, 4, 6, 8, 11):
+        writer.index(number)
+    writer.lines += [
+        "%pad = arith.constant 1000 : i32",
+        "%lanes = arith.constant dense<[[2, 3], [5, 7]]> : vector<2x2xi32>",
+        "%is_long = arith.cmpi sgt, %m, %c1 : index",
+    ]
     result = writer.loop("%T", ["%m"], 0)
-    calls = "".join(f"// ARGS: @f{seed}(_, _, {', '.join(map(str, call))})\n" for call in CALLS)
-    body = "\n".join(writer.lines)
-    return f"""{calls}func.func @f{seed}(%T: {TENSOR}, %weights: tensor<2x2xi32>, %n: index, %m: index, %p: index)
-    -> {TENSOR} {{
-{" ".join(f"%c{number} = arith.constant {number} : index" for number in (0, 1, 2, 4, 6, 8, 11))}
-%pad = arith.constant 1000 : i32
-%lanes = arith.constant dense<[[2, 3], [5, 7]]> : vector<2x2xi32>
-%is_long = arith.cmpi sgt, %m, %c1 : index
-{body}
-return {result} : {TENSOR}
-}}
-"""
-
-
-def module(seeds):
-    return "".join(map(function, seeds))
-
-
-if __name__ == "__main__":
-    print(module(map(int, sys.argv[1:])))
+    text = writer.function([(result, TENSOR)], [["_", "_", *call] for call in CALLS])
+    return Program(text, writer.random.choice(PIPELINES), settled="loop-invariant-subset-hoisting")

@@ -9,6 +9,8 @@ import random
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from tests.random.harness import Program
+
 INTEGERS = ["i1", "i8", "i32", "index"]
 FLOATS = ["f16", "f32"]
 WIDTHS = {"i1": 1, "i8": 8, "i32": 32, "index": 64}
@@ -404,6 +406,12 @@ FAMILIES = {
 }
 
 
-def module(family, seeds):
-    functions = [Function(seed, FAMILIES[family].split()).text(f"seed_{seed}") for seed in seeds]
-    return "\n".join(["func.func private @hide(%x: index) -> index { return %x : index }", *functions, ""])
+def program(family, seed):
+    text = "func.func private @hide(%x: index) -> index { return %x : index }\n"
+    text += Function(seed, FAMILIES[family].split()).text("f") + "\n"
+    canonicalize = f"canonicalize{{top-down={seed % 3 > 0} test-convergence}}"
+    return Program(text, f"cse,{canonicalize}", settled=canonicalize)
+
+
+def generate(seed):
+    return program(list(FAMILIES)[seed % len(FAMILIES)], seed)

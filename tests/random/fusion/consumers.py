@@ -2,8 +2,8 @@
 
 from math import prod
 
+from tests.random.builder import Tensor, listed, loop_map, tensor_type
 from tests.random.fusion.nests import Nest
-from tests.random.fusion.program import Tensor, listed, loop_map, tensor_type
 
 
 def generic(program, inputs, inits, maps, kinds, body, attributes=""):
@@ -26,7 +26,7 @@ def _like(program, pool, tensor, dims):
     fitting = [other for other in pool if other.sizes == sizes]
     if fitting and program.chance(0.6):
         return program.random.choice(fitting)
-    return program.argument(sizes, dynamic) if program.chance(0.5) else program.filled(tensor, dims)
+    return program.tensor_argument(sizes, dynamic) if program.chance(0.5) else program.filled(tensor, dims)
 
 
 def marked(program, tensor):
@@ -80,7 +80,7 @@ def windows(program, pool, tensor):
     sizes[dim] = (sizes[dim] - 1) * stride + width + shift if is_onto else (sizes[dim] - width - shift) // stride + 1
     if sizes[dim] < 1:
         return []
-    other, weights = program.argument(sizes, tensor.dynamic), program.argument([width], [False])
+    other, weights = program.tensor_argument(sizes, tensor.dynamic), program.tensor_argument([width], [False])
     image, init = (other, tensor) if is_onto else (tensor, other)
     body = "%p = arith.mulf %x0, %x1 : f32\n%r = arith.addf %old0, %p : f32\nlinalg.yield %r : f32"
     kinds = ["parallel"] * rank + ["reduction"]
@@ -109,7 +109,7 @@ def named(program, pool, tensor):
         return []
     at, order = random.choice(dims), random.sample(dims, len(dims))
     if kind == "broadcast":
-        init = program.argument([*tensor.sizes, 2], [*tensor.dynamic, False])
+        init = program.tensor_argument([*tensor.sizes, 2], [*tensor.dynamic, False])
     else:
         init = program.filled(tensor, {"map": dims, "transpose": order, "reduce": dims[:at] + dims[at + 1 :]}[kind])
     operands = f"ins({tensor.name} : {tensor.type}) outs({init.name} : {init.type})"
@@ -125,8 +125,8 @@ def named(program, pool, tensor):
 def matmul(program, pool, tensor):
     if tensor.rank != 2:
         return []
-    weights = program.argument([tensor.sizes[1], 3], [tensor.dynamic[1], False])
-    init = program.argument([tensor.sizes[0], 3], [tensor.dynamic[0], False])
+    weights = program.tensor_argument([tensor.sizes[1], 3], [tensor.dynamic[1], False])
+    init = program.tensor_argument([tensor.sizes[0], 3], [tensor.dynamic[0], False])
     operands = f"ins({tensor.name}, {weights.name} : {tensor.type}, {weights.type}) outs({init.name} : {init.type})"
     return [init._replace(name=program.emit(f"linalg.matmul {operands} -> {init.type}"))]
 
@@ -150,7 +150,7 @@ def pack(program, pool, tensor):
     inner, order = random.sample(dims, random.randint(1, len(dims))), random.sample(dims, len(dims))
     blocks = {dim: random.randint(1, 4) for dim in inner}
     sizes = [-(-tensor.sizes[dim] // blocks.get(dim, 1)) for dim in order] + list(blocks.values())
-    dest = program.argument(sizes, [*tensor.picked(order)[1], *[False] * len(blocks)])
+    dest = program.tensor_argument(sizes, [*tensor.picked(order)[1], *[False] * len(blocks)])
     layout = f"outer_dims_perm = {order} inner_dims_pos = {inner} inner_tiles = {list(blocks.values())}"
     op = f"linalg.pack {tensor.name} padding_value(%half : f32) {layout} into {dest.name}"
     return [dest._replace(name=program.emit(f"{op} : {tensor.type} -> {dest.type}"))]
@@ -162,7 +162,7 @@ def unpack(program, pool, tensor):
     *sizes, block = tensor.sizes
     dim = program.random.randrange(len(sizes))
     sizes[dim] = sizes[dim] * block - program.random.randrange(block)
-    dest = program.argument(sizes, tensor.dynamic[:-1])
+    dest = program.tensor_argument(sizes, tensor.dynamic[:-1])
     op = f"linalg.unpack {tensor.name} inner_dims_pos = [{dim}] inner_tiles = [{block}] into {dest.name}"
     return [dest._replace(name=program.emit(f"{op} : {tensor.type} -> {dest.type}"))]
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tests.random.fusion.program import listed, loop_map, tensor_type
+from tests.random.builder import listed, loop_map, tensor_type
 
 STYLES = ["stepped", "stepped", "counted", "threads", "reversed", "interleaved", "rows"]
 FLAWS = ["stops short", "starts late", "overlaps", "repeats", "diagonal"]
@@ -21,11 +21,11 @@ class Nest:
 
     def __init__(self, program, sizes, dynamic):
         self.program, self.random = program, program.random
-        self.source = source = program.argument(sizes, dynamic)
+        self.source = source = program.tensor_argument(sizes, dynamic)
         self.depth, self.is_sound = 0, True
         dims = range(source.rank)
         is_given = program.chance(0.25)
-        init = program.argument(sizes, dynamic) if is_given else program.filled(source, dims)
+        init = program.tensor_argument(sizes, dynamic) if is_given else program.filled(source, dims)
         if is_given and any(dynamic):
             self.is_sound = False  # Nothing says that it has the sizes of the source.
         extents = [program.size(source, dim) for dim in dims]
