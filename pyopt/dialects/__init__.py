@@ -4,7 +4,7 @@ from typing import Final
 
 from pyopt.ir.dialect import Registry
 
-_NAMES = (
+_CORE = (
     "affine",
     "arith",
     "bufferization",
@@ -21,4 +21,7 @@ _NAMES = (
     "vector",
 )
 
-STANDARD: Final = Registry({name: f"{__name__}.{name}.ops" for name in _NAMES})
+_ON_DEMAND: tuple[str, ...] = ()
+"""Each of these has a parser table of its own, which is loaded when a file first uses the dialect's syntax."""
+
+STANDARD: Final = Registry({name: f"{__name__}.{name}.ops" for name in (*_CORE, *_ON_DEMAND)}, _CORE)

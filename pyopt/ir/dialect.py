@@ -3,19 +3,27 @@
 from __future__ import annotations
 
 import importlib
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 from pyopt.ir.attributes import Attribute, Enum
 from pyopt.ir.definition import OpDef
 from pyopt.ir.traits import Trait
 
+if TYPE_CHECKING:
+    from pyopt.ir.parametric import AttributeDef, ParametricDef, TypeDef
+
 
 class Dialect:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, *, is_open: bool = False) -> None:
         self.name = name
+        self.is_open = is_open
+        """Whether an op, type or attribute that it does not define is kept as opaque, and is no mistake."""
         self.ops: dict[str, OpDef] = {}
         """By full name."""
+        self.types: dict[str, TypeDef] = {}
+        self.attributes: dict[str, AttributeDef] = {}
+        """These and the enums are by mnemonic."""
         self.enums: dict[str, Enum] = {}
         self.constants: dict[str, Attribute] = {}
         """Its attributes that have no parameters, by mnemonic, such as `poison` for `#ub.poison`."""
@@ -29,6 +37,24 @@ class Dialect:
         self.ops[definition.name] = definition
         return definition
 
+    def type(self, mnemonic: str, syntax: str = "", **fields: Any) -> TypeDef:
+        """Define `!dialect.mnemonic`. The fields are `parameters` and `check`; see `pyopt.ir.parametric`."""
+        from pyopt.ir.parametric import TypeDef  # The core dialects have no need of it.
+
+        self.types[mnemonic] = TypeDef(self, mnemonic, syntax, **fields)
+        return self.types[mnemonic]
+
+    def attribute(self, mnemonic: str, syntax: str = "", **fields: Any) -> AttributeDef:
+        """Define `#dialect.mnemonic`, as `type` does a type."""
+        from pyopt.ir.parametric import AttributeDef
+
+        self.attributes[mnemonic] = AttributeDef(self, mnemonic, syntax, **fields)
+        return self.attributes[mnemonic]
+
+    @property
+    def types_and_attributes(self) -> list[ParametricDef[Any]]:
+        return [*self.types.values(), *self.attributes.values()]
+
     def enum(self, mnemonic: str, cases: str, **options: Any) -> Enum:
         """Define the attribute `#dialect.mnemonic<case>`, with cases separated by spaces. The options are Enum's."""
         self.enums[mnemonic] = Enum(f"{self.name}.{mnemonic}", cases.split(), **options)
@@ -41,14 +67,16 @@ class Dialect:
 class Registry:
     """The dialects that a parser knows. A built-in one is imported when its name is first met."""
 
-    def __init__(self, modules: Mapping[str, str], added: Iterable[Dialect] = ()) -> None:
+    def __init__(self, modules: Mapping[str, str], core: Sequence[str] = (), added: Iterable[Dialect] = ()) -> None:
         """`modules` maps a dialect's name to the module whose `DIALECT` it is. `added` are those of plugins."""
         self.modules = modules
+        self.core = tuple(core)
+        """Those that share one parser table. Each other dialect has its own."""
         self.added = tuple(added)
         self._loaded = {dialect.name: dialect for dialect in self.added}
 
     def extended(self, dialects: Iterable[Dialect]) -> Registry:
-        return Registry(self.modules, (*self.added, *dialects))
+        return Registry(self.modules, self.core, (*self.added, *dialects))
 
     @property
     def names(self) -> list[str]:

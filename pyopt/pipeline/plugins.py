@@ -40,6 +40,8 @@ class Catalog(NamedTuple):
             for op in dialect.ops.values():
                 if op.syntax is not None:
                     format_of(op)  # Likewise for a mistake in a format.
+            for defined in dialect.types_and_attributes:
+                defined.format  # noqa: B018
         return Catalog(known, self.dialects.extended(added) if added else self.dialects)
 
 

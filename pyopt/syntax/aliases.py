@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pyopt.ir.attributes import Attribute, OpaqueAttr
 from pyopt.ir.diagnostics import DiagnosticError, Invalid, Note, did_you_mean
@@ -13,11 +13,16 @@ from pyopt.ir.limits import MAX_ALIAS_GROWTH, MAX_NESTING, MAX_TOTAL_ALIAS_GROWT
 from pyopt.ir.locations import Location, LocationAttr
 from pyopt.ir.types import OpaqueType, Type
 from pyopt.syntax.draft import Name
+from pyopt.syntax.lalr import Driver
 from pyopt.syntax.lexer import Lexer
-from pyopt.syntax.tokens import SUFFIX, body_end, pattern, without_comments
+from pyopt.syntax.tokens import SPACE, SUFFIX, body_end, pattern, without_comments
+
+if TYPE_CHECKING:
+    from pyopt.ir.parametric import ParametricDef
 
 _USE = rf"[#!]{SUFFIX}(?!<)"
 _IN_BODY = rf'"(?:[^"\\]++|\\.)*+"|{_USE}|\b(?:distinct\[|dense_resource<)'
+_MNEMONIC = rf"[#!]\w+(?:\.|(<){SPACE})([\w.$]*)"
 _OWN_ATTRIBUTE = r"#\w+(?:\.(\w+)(?:<(.*)>)?|<\s*(\w+)\s*(?:<(.*)>|(.*?))\s*>)"
 
 
@@ -30,8 +35,9 @@ class _Alias(NamedTuple):
 
 
 class Aliases:
-    def __init__(self, lexer: Lexer, registry: Registry, allow_unknown: bool) -> None:
+    def __init__(self, lexer: Lexer, driver: Driver, registry: Registry, allow_unknown: bool) -> None:
         self._lexer = lexer
+        self._driver = driver
         self._registry = registry
         self._allow_unknown = allow_unknown
         self._defined: dict[str, _Alias] = {}
@@ -94,12 +100,16 @@ class Aliases:
 
     def dialect_type(self, written: Name) -> Type:
         dialect = self._own_dialect(written)
+        if dialect is not None and (defined := dialect.types.get(_mnemonic(written))):
+            return defined(**self._parameters(defined, written))
         if dialect is not None and self._is_closed(dialect):
             raise Invalid(f"the {dialect.name} dialect has no types")
         return OpaqueType(self._pieces(written))
 
     def dialect_attribute(self, written: Name, type_: Type | None) -> Attribute:
         dialect = self._own_dialect(written)
+        if dialect is not None and (defined := dialect.attributes.get(_mnemonic(written))):
+            return defined(type_, **self._parameters(defined, written))
         if dialect is not None:
             found = re.fullmatch(_OWN_ATTRIBUTE, without_comments(written.text), re.DOTALL)
             mnemonic, case = (found[1] or found[3], found[2] or found[4] or found[5] or "") if found else ("", "")
@@ -116,9 +126,23 @@ class Aliases:
                 raise Invalid(f"the {dialect.name} dialect has no attribute '{mnemonic}'{hint}")
         return OpaqueAttr(self._pieces(written), type_)
 
+    def _parameters(self, definition: ParametricDef[Any], written: Name) -> dict[str, Attribute]:
+        """Read what follows the name by the definition's format."""
+        lexer, name = self._lexer, pattern(_MNEMONIC).match(written.text)
+        assert name is not None
+        at, end = written.offset + name.end(), written.offset + len(written.text) - bool(name[1])
+        parameters: dict[str, Attribute] = {}
+        if definition.syntax:
+            self._driver.link(definition.dialect.name)
+            parsed, at = lexer.parse_in_action(definition.name, at, end)
+            definition.format.read(parameters, parsed)
+        if without_comments(lexer.text[at:end]).strip():
+            raise self._error(lexer.next_character(at)[1] - 1, f"{definition.name} takes nothing more here")
+        return parameters
+
     def _is_closed(self, dialect: Dialect) -> bool:
         """Whether it has only the types and attributes that it defines. A plugin's others are kept as text."""
-        return dialect.name in self._registry.modules and not self._allow_unknown
+        return dialect.name in self._registry.modules and not dialect.is_open and not self._allow_unknown
 
     def _own_dialect(self, written: Name) -> Dialect | None:
         prefix = written.text[1:100].partition("<")[0].partition(".")[0]
@@ -153,6 +177,11 @@ class Aliases:
         if found is None or found[1] == ">":
             return found is not None and found.end() == len(written.text)
         return body_end(self._lexer.source, written.offset + found.start(1), end) == end - 1
+
+
+def _mnemonic(written: Name) -> str:
+    found = pattern(_MNEMONIC).match(written.text)
+    return found[2] if found else ""
 
 
 def _plain(text: str) -> str:

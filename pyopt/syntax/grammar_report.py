@@ -8,9 +8,9 @@ from pyopt.ir.dialect import Registry
 from pyopt.syntax.table import analyse
 
 
-def shift_reduce_conflicts(registry: Registry) -> list[str]:
-    """One line for each. A reduce/reduce conflict raises Lark's GrammarError."""
-    analyser, literals, _ = analyse(registry)
+def shift_reduce_conflicts(registry: Registry, dialect: str | None = None) -> list[str]:
+    """One line for each in a dialect's table, or the core one. A reduce/reduce conflict raises Lark's GrammarError."""
+    analyser, literals, _ = analyse(registry, dialect)
     found = {
         f"on {literals.get(terminal.name, terminal.name)} in place of reducing {rule.origin.name}: "
         + " ".join([literals.get(symbol.name, symbol.name) for symbol in rule.expansion])
@@ -23,5 +23,7 @@ def shift_reduce_conflicts(registry: Registry) -> list[str]:
 
 
 if __name__ == "__main__":
-    for conflict in shift_reduce_conflicts(importlib.import_module("pyopt.dialects").STANDARD):
-        print(conflict)
+    standard = importlib.import_module("pyopt.dialects").STANDARD
+    for name in [None, *sorted(set(standard.names) - set(standard.core))]:
+        for conflict in shift_reduce_conflicts(standard, name):
+            print(f"{name or 'core'}: {conflict}")

@@ -3,25 +3,22 @@
 from __future__ import annotations
 
 import functools
-import marshal
 from collections.abc import Callable, Sequence
 from operator import attrgetter, itemgetter
 from types import SimpleNamespace
 from typing import Any, Final
 
 from lark.exceptions import UnexpectedToken as UnexpectedToken
-from lark.parsers.lalr_analysis import Reduce
 from lark.parsers.lalr_analysis import Shift as Shift
 from lark.parsers.lalr_parser_state import ParseConf, ParserState
 
-from pyopt.ir.dialect import Registry
-from pyopt.syntax.table import Child, Production, Table
-from pyopt.syntax.table_cache import load_table
+from pyopt.syntax.rows import Row as Row
+from pyopt.syntax.rows import Rows, Rule
+from pyopt.syntax.table import Child
 
 END: Final = "$END"
 """Ends a start rule."""
 
-Row = dict[str, tuple[Any, Any]]
 Reducer = Callable[[list[Any]], Any]
 
 
@@ -33,58 +30,35 @@ class Token:
     value: Any
 
 
-class _Rule:
-    """A production, with the two fields that the driver reads."""
-
-    __slots__ = ("action", "children", "expansion", "is_inlined", "origin")
-
-    def __init__(self, production: Production) -> None:
-        origin, length, self.action, self.is_inlined, self.children = production
-        self.origin = SimpleNamespace(name=origin)
-        self.expansion = (None,) * length
-
-
-class Rows(dict[int, Row]):
-    """The table in the driver's form. A row is unpacked when its state is first reached."""
-
-    def __init__(self, table: Table) -> None:
-        super().__init__()
-        self.table = table
-        self._actions: dict[int, tuple[Any, Any]] = {}
-
-    def __missing__(self, state: int) -> Row:
-        packed, actions = marshal.loads(self.table.rows[state]), self._actions
-        for target in packed.values():
-            if target not in actions:
-                actions[target] = (Shift, target) if target >= 0 else (Reduce, _Rule(self.table.productions[~target]))
-        row = self[state] = {key: actions[target] for key, target in packed.items()}
-        return row
-
-    def first(self, start: str) -> Row:
-        return self[self.table.starts[start][0]]
-
-
-@functools.lru_cache(maxsize=8)
-def rows_for(registry: Registry) -> Rows:
-    return Rows(load_table(registry))
-
-
 class Driver:
     """Starts parses whose `-> action`s are the methods of `readers`."""
 
     def __init__(self, rows: Rows) -> None:
         self.rows = rows
-        self._callbacks = _Callbacks(dict.fromkeys(rows.table.terminals, attrgetter("value")))
+        self._callbacks = _Callbacks()
         self.readers = self._callbacks.readers = [_ListActions]
-        starts = rows.table.starts.items()
-        table: Any = SimpleNamespace(
-            states=rows,
-            start_states={name: first for name, (first, _) in starts},
-            end_states={name: final for name, (_, final) in starts},
-        )
-        self._setups = {name: ParseConf[int](table, self._callbacks, name) for name, _ in starts}
+        self._setups: dict[str, ParseConf[int]] = {}
+        self._learn_terminals()
+
+    def link(self, dialect: str) -> None:
+        """Add the forms and start rules of a dialect that has a table of its own."""
+        if self.rows.link(dialect):
+            self._learn_terminals()
+
+    def form(self, op_name: str) -> str | None:
+        """The terminal that selects the rule of an op's custom form."""
+        if op_name not in self.rows.forms and "." in op_name:
+            self.link(op_name.partition(".")[0])
+        return self.rows.forms.get(op_name)
+
+    def _learn_terminals(self) -> None:
+        self._callbacks.update(dict.fromkeys(self.rows.terminals, attrgetter("value")))
 
     def start(self, rule: str) -> Parser:
+        if rule not in self._setups:
+            first, final = self.rows.starts[rule]
+            table: Any = SimpleNamespace(states=self.rows, start_states={rule: first}, end_states={rule: final})
+            self._setups[rule] = ParseConf[int](table, self._callbacks, rule)
         return Parser(self._setups[rule], None)  # type: ignore[arg-type]
 
 
@@ -140,11 +114,11 @@ class _Callbacks(dict[Any, Any]):
 
     readers: list[object]
 
-    def __missing__(self, rule: _Rule) -> Reducer:
+    def __missing__(self, rule: Rule) -> Reducer:
         reducer = self[rule] = self._reducer(rule)
         return reducer
 
-    def _reducer(self, rule: _Rule) -> Reducer:
+    def _reducer(self, rule: Rule) -> Reducer:
         children = rule.children
         if rule.action == "nothing" or (rule.is_inlined and not rule.action and not children):
             return lambda symbols: None

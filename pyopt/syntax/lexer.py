@@ -167,6 +167,14 @@ class Lexer:
         self.token = lookahead
         return found
 
+    def parse_in_action(self, rule: str, at: int, end: int) -> tuple[Any, int]:
+        """Like `parse`, but reads no further than `end`, and keeps the lookahead."""
+        kept = self.token, self.consumed, self.end
+        self.token, self.end = Token(), end
+        found = self.parse(rule, at)
+        self.token, self.consumed, self.end = kept
+        return found
+
     def starts_dictionary(self, brace: int) -> bool:
         return _ENTRY.match(self.text, brace, self.end) is not None
 

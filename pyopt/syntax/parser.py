@@ -13,12 +13,13 @@ from pyopt.syntax.aliases import Aliases
 from pyopt.syntax.attribute_reader import AttributeReader
 from pyopt.syntax.elements_reader import ElementsReader
 from pyopt.syntax.error_messages import not_text
-from pyopt.syntax.lalr import Driver, rows_for
+from pyopt.syntax.lalr import Driver
 from pyopt.syntax.lexer import Lexer
 from pyopt.syntax.op_reader import OpReader
 from pyopt.syntax.outlines import Outlines
 from pyopt.syntax.repeats import Repeats
 from pyopt.syntax.resources import Resources
+from pyopt.syntax.rows import rows_for
 from pyopt.syntax.scope import Scope
 from pyopt.syntax.statements import Statements
 from pyopt.syntax.type_reader import TypeReader
@@ -45,9 +46,9 @@ def parse(
     driver = Driver(rows_for(registry))
     lexer, scope = Lexer(source, len(source.text) if end is None else end, driver), Scope(source)
     repeats, outlines = Repeats(lexer, scope), Outlines(lexer)
-    lexer.statements = Statements(lexer, registry, driver.rows.table.forms, repeats, outlines, allow_unknown_ops)
+    lexer.statements = Statements(lexer, registry, driver, repeats, outlines, allow_unknown_ops)
     ops = OpReader(lexer, registry, scope, repeats, outlines, lexer.statements)
-    aliases, resources = Aliases(lexer, registry, allow_unknown_ops), Resources(lexer, registry)
+    aliases, resources = Aliases(lexer, driver, registry, allow_unknown_ops), Resources(lexer, registry)
     driver.readers += [ops, aliases, resources, TypeReader(), AttributeReader(lexer), ElementsReader()]
 
     scope.open_region(start)

@@ -13,7 +13,7 @@ from pyopt.syntax import tokens
 from pyopt.syntax.draft import Argument, Name
 from pyopt.syntax.error_messages import unknown_op
 from pyopt.syntax.format import format_of
-from pyopt.syntax.lalr import Parser
+from pyopt.syntax.lalr import Driver, Parser
 from pyopt.syntax.lexer import RESULTS, Lexer
 from pyopt.syntax.outlines import Outlines
 from pyopt.syntax.recipes import Text
@@ -43,7 +43,7 @@ class Statements:
         self,
         lexer: Lexer,
         registry: Registry,
-        forms: dict[str, str],
+        driver: Driver,
         repeats: Repeats,
         outlines: Outlines,
         allow_unknown: bool,
@@ -52,7 +52,8 @@ class Statements:
         """For each op that is being read, the dialects whose prefix may be left out directly inside it."""
         self._lexer = lexer
         self._registry = registry
-        self._forms = forms
+        self._forms = driver.rows.forms
+        self._form = driver.form
         self._repeats = repeats
         self._outlines = outlines
         self._allow_unknown = allow_unknown
@@ -88,7 +89,7 @@ class Statements:
     def _custom_start(self, offset: int, results: Results, text: Text | None) -> tuple[str, object, int]:
         word = _WORD.match(self._lexer.text, offset, self._lexer.end)
         assert word is not None
-        name = word[0] if word[0] in self._forms else self._full_name(word[0], offset)
+        name = word[0] if word[0] in self._forms or self._form(word[0]) else self._full_name(word[0], offset)
         definition = self._definitions.get(name) or self._definition(name, offset)
         start = OpStart(definition, offset, results, text)
         terminal, has_region = self._forms[name], bool(format_of(definition).tail.pieces)
@@ -122,7 +123,8 @@ class Statements:
         if definition is None:
             if not name or "\0" in name:
                 raise self._error(offset, "an op needs a name, and one without a NUL in it")
-            if "." in name and name.partition(".")[0] in self._registry.names and not self._allow_unknown:
+            dialect = self._registry.dialect(name.partition(".")[0]) if "." in name else None
+            if dialect is not None and not dialect.is_open and not self._allow_unknown:
                 raise self._error(offset, unknown_op(name, self._registry, is_generic=True))
             definition = opaque_definition(name)
         self._definitions[name] = definition
@@ -132,7 +134,7 @@ class Statements:
         # In a function, arith.constant's old spelling would pass for func.constant.
         is_old = word == "constant" and self._lexer.next_character(offset + len(word))[0] not in "@{"
         for prefix in () if is_old or "." in word else self.default_dialects[-1]:
-            if f"{prefix}.{word}" in self._forms:
+            if self._form(f"{prefix}.{word}"):
                 return f"{prefix}.{word}"
         raise self._error(offset, unknown_op(word, self._registry, is_generic=False))
 

@@ -1,4 +1,4 @@
-"""The LALR table as plain data, which Lark builds from the grammar and `table_cache` keeps between runs.
+"""One LALR table as plain data, which Lark builds from the grammar and `table_cache` keeps between runs.
 
 In a row, a literal is keyed by its own text, a named terminal by `$NAME`, and a rule by a space and its name.
 """
@@ -11,8 +11,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from pyopt.ir.dialect import Registry
+    from pyopt.syntax.grammar import DerivedRules
 
 START_RULES = ["file", "type", "attribute", "dictionary", "trailing_location"]
+
+JOINTS = {"$GENERIC_FORM": r"\$(KNOWN_)?FORM_\d", " op": r" form_\d"}
+"""Where tables are joined: a key that marks a row, and the keys that every such row of every table must then have."""
 
 Child = int | str | None
 """One item of a rule's value: the symbol at that index, or at ~index if its list is spliced in; a literal; or None."""
@@ -26,32 +30,38 @@ class Table(NamedTuple):
     """For each state, a marshalled dict from key to the next state, or to ~index of the production to reduce by."""
     productions: list[Production]
     starts: dict[str, tuple[int, int]]
-    """The first and the final state of each start rule."""
+    """The first and the final state of each start rule, and of the format of each type and attribute, by name."""
     terminals: list[str]
     forms: dict[str, str]
     """For each op with a custom form, the terminal that selects its rule."""
+    joints: dict[str, dict[str, int]]
+    """For each key of JOINTS, what this table adds to the rows that have it."""
 
 
-def analyse(registry: Registry) -> tuple[Any, dict[str, str], dict[str, str]]:
-    """Lark's analysis of the grammar, the text of each literal terminal, and the terminal of each op."""
+def analyse(registry: Registry, dialect: str | None = None) -> tuple[Any, dict[str, str], DerivedRules]:
+    """Lark's analysis of the grammar of one dialect, or of the core ones; the text of each literal; and the formats."""
     from lark.common import ParserConf
     from lark.load_grammar import load_grammar
     from lark.parsers.lalr_analysis import LALR_Analyzer
 
     from pyopt.syntax.grammar import DerivedRules, written_rules
 
-    derived = DerivedRules(registry.all_ops())
+    derived = DerivedRules(
+        [found for name in ([dialect] if dialect else registry.core) if (found := registry.dialect(name))]
+    )
+    written = written_rules(without=set(registry.modules) - {*registry.core, dialect})
+    starts = list(dict.fromkeys([*(["file"] if dialect else START_RULES), *derived.starts.values()]))
     # Lark would name the keyword "symbol" SYMBOL, as if it were that terminal. It gives no name to "'symbol".
-    text = re.sub(r'"([A-Za-z]\w*)"', r'''"'\1"''', f"{written_rules()}\n{derived.text}")
+    text = re.sub(r'"([A-Za-z]\w*)"', r'''"'\1"''', f"{written}\n{derived.text}")
     grammar, _ = load_grammar(text, "<grammar>", [], False)  # type: ignore[no-untyped-call]
-    literals, rules, _ = grammar.compile(START_RULES, set())
-    analyser = LALR_Analyzer(ParserConf(rules, {}, START_RULES))
+    literals, rules, _ = grammar.compile(starts, set())
+    analyser = LALR_Analyzer(ParserConf(rules, {}, starts))
     analyser.compute_lalr()  # type: ignore[no-untyped-call]
-    return analyser, {literal.name: literal.pattern.value.lstrip("'") for literal in literals}, derived.terminals
+    return analyser, {literal.name: literal.pattern.value.lstrip("'") for literal in literals}, derived
 
 
-def build_table(registry: Registry) -> Table:
-    analyser, literals, forms = analyse(registry)
+def build_table(registry: Registry, dialect: str | None = None) -> Table:
+    analyser, literals, derived = analyse(registry, dialect)
     built = analyser.parse_table
     numbers: dict[Any, int] = {}
     terminals: set[str] = set()
@@ -68,15 +78,20 @@ def build_table(registry: Registry) -> Table:
         return argument if isinstance(argument, int) else ~numbers.setdefault(argument, len(numbers))
 
     rows = [
-        marshal.dumps({key(symbol): target(argument) for symbol, (_, argument) in built.states[state].items()})
+        {key(symbol): target(argument) for symbol, (_, argument) in built.states[state].items()}
         for state in range(len(built.states))
     ]
+    starts = {**({} if dialect else {rule: rule for rule in START_RULES}), **derived.starts}
     return Table(
-        rows,
+        [marshal.dumps(row) for row in rows],
         [_production(rule, literals) for rule in numbers],
-        {start: (built.start_states[start], built.end_states[start]) for start in START_RULES},
+        {name: (built.start_states[rule], built.end_states[rule]) for name, rule in starts.items()},
         sorted(terminals),
-        {name: f"${terminal}" for name, terminal in forms.items()},
+        {name: f"${terminal}" for name, terminal in derived.terminals.items()},
+        {
+            mark: {key: state for row in rows if mark in row for key, state in row.items() if re.match(shared, key)}
+            for mark, shared in JOINTS.items()
+        },
     )
 
 

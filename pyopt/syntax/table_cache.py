@@ -1,4 +1,4 @@
-"""Keeps the LALR table between runs, in the user's own cache folder.
+"""Keeps the LALR tables between runs, in the user's own cache folder.
 
 A cache that is missing, stale, corrupt, read-only or open to other users costs only the time to build the table.
 """
@@ -11,23 +11,25 @@ import os
 import stat
 import sys
 import zlib
-
-from lark.parsers import lalr_analysis
+from importlib.util import find_spec
 
 from pyopt.ir.dialect import Registry
 from pyopt.syntax.grammar import PACKAGE_FOLDER, DerivedRules, grammar_folder
 from pyopt.syntax.table import Table, build_table
 
 
-def load_table(registry: Registry) -> Table:
-    added = DerivedRules([definition for dialect in registry.added for definition in dialect.ops.values()])
-    # One file for each installation and set of plugins. It is replaced when their sources change.
-    owner = repr((PACKAGE_FOLDER, sys.version, sorted(registry.modules), added.text, added.terminals))
+def load_table(registry: Registry, dialect: str | None = None) -> Table:
+    """The table of one dialect, or that of the core dialects."""
+    plugin = DerivedRules([added for added in registry.added if added.name == dialect])
+    # One file for each installation and table. It is replaced when their sources change.
+    owner = repr((PACKAGE_FOLDER, sys.version, dialect or registry.core, plugin.text, plugin.terminals, plugin.starts))
     path = os.path.join(cache_folder(), f"grammar-{zlib.crc32(owner.encode()):08x}")
-    version = repr((owner, os.stat(lalr_analysis.__file__).st_mtime_ns, _source_stamps()))
+    lark = find_spec("lark")
+    assert lark is not None and lark.origin is not None
+    version = repr((owner, os.stat(lark.origin).st_mtime_ns, _source_stamps()))
     table = _read(path, version)
     if table is None:
-        table = build_table(registry)
+        table = build_table(registry, dialect)
         with contextlib.suppress(OSError):
             _write(path, version, table)
     return table

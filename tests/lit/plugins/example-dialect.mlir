@@ -29,3 +29,46 @@ func.func @derived_check(%x: tensor<8xi32>) {
   signal.play %x : tensor<8xi32>
   return
 }
+
+// -----
+
+// Types and attributes are read by their formats, so each is printed in one way. Those without one are kept as text.
+// CHECK-LABEL: func.func @types_and_attributes(%arg0: !signal.other< 1 >)
+// CHECK-NEXT:    signal.noise #signal.band<low = 20, high = 200> -> !signal.wave<8, tensor<2xf64>>
+// CHECK-NEXT:    signal.noise #signal.band<low = 20> -> !signal.wave<8>
+!pair = tensor<2xf64>
+func.func @types_and_attributes(%x: !signal.other< 1 >) {
+  %a = signal.noise #signal.band< high=200,low=0x14 > -> !signal.wave<8,!pair>
+  %b = signal.noise #signal<band<low = 20>> -> !signal<wave< 8 >>
+  return
+}
+
+// -----
+
+// expected-error @below {{this band ends below its start}}
+#own_check = #signal.band<low = 20, high = 2>
+
+// -----
+
+// expected-error @below {{#signal.band needs the parameter 'low'}}
+#missing = #signal.band<high = 2>
+
+// -----
+
+// expected-error @below {{#signal.band gives 'low' twice}}
+#twice = #signal.band<low = 2, low = 2>
+
+// -----
+
+// expected-error @below {{expected an integer, but found 'f32'}}
+!misspelt = !signal.wave<f32>
+
+// -----
+
+// expected-error @below {{!signal.wave takes nothing more here}}
+!too_long = !signal<wave<8> 9>
+
+// -----
+
+// expected-error @below {{needs its result to be a !signal.wave, but it is f32}}
+%a = signal.noise #signal.band<low = 20> -> f32

@@ -12,18 +12,21 @@ from pyopt.syntax.grammar_report import shift_reduce_conflicts
 from pyopt.syntax.table import Table
 from tests.support.command import COMMAND, environment
 
+KNOWN_CONFLICTS = {None: ["on DICTIONARY in place of reducing attr_dict:"]}
 
-def test_shift_reduce_conflicts_are_the_known_ones():
+
+@pytest.mark.parametrize("dialect", [None, *sorted(set(STANDARD.names) - set(STANDARD.core))])
+def test_shift_reduce_conflicts_are_the_known_ones(dialect):
     """Lark settles each by shifting, without a word. A new one needs a look before it is added here."""
-    assert shift_reduce_conflicts(STANDARD) == ["on DICTIONARY in place of reducing attr_dict:"]
+    assert shift_reduce_conflicts(STANDARD, dialect) == KNOWN_CONFLICTS.get(dialect, [])
 
 
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
     """Loads a stand-in table through the cache, and says whether it had to be built."""
-    table, builds = Table([b"row"], [], {}, [], {}), []
+    table, builds = Table([b"row"], [], {}, [], {}, {}), []
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    monkeypatch.setattr(table_cache, "build_table", lambda registry: builds.append(1) or table)
+    monkeypatch.setattr(table_cache, "build_table", lambda *_: builds.append(1) or table)
 
     def was_built():
         builds.clear()
