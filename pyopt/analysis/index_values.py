@@ -30,6 +30,7 @@ from pyopt.analysis.index_expr import (
     mod,
     of_atom,
     same,
+    values_in,
 )
 from pyopt.dialects.affine import ops as affine
 from pyopt.dialects.affine.views import Delinearize, Linearize, MapOp
@@ -49,7 +50,7 @@ from pyopt.ir.interfaces import (
     YieldingLoop,
     constant_integer,
 )
-from pyopt.ir.types import DYNAMIC, I1, INDEX, IndexType, IntegerType, TensorType, Type
+from pyopt.ir.types import DYNAMIC, I1, INDEX, IndexType, IntegerType, ShapedType, TensorType, Type
 
 _MAX_DEPTH: Final = 100
 """How many ops one question may look through, not counting those that merely pass a shape on."""
@@ -59,7 +60,7 @@ _SPELLINGS_KEPT: Final = 4
 
 
 class IndexValues:
-    """Remembers its answers. They stay true while ops move, but call `forget` on a tensor whose shape changes."""
+    """Remembers its answers. They stay true while ops move, but a value that changes or goes must be forgotten."""
 
     def __init__(self) -> None:
         self._exprs: dict[Value, Expr] = {}
@@ -67,6 +68,8 @@ class IndexValues:
         self._spellings: dict[Sum, list[Value]] = {}
         self._counters: dict[Operation, list[Counter] | None] = {}
         self._keeps_shape: dict[Value, bool] = {}
+        self._dependents: dict[Value, list[Value]] = {}
+        """For a value, those whose expression, sizes or loop bounds are written in terms of it."""
         self._atom_count = 0
         self._depth = 0
 
@@ -96,9 +99,29 @@ class IndexValues:
 
     def remember(self, value: Value, expr: Expr) -> None:
         self._exprs[value] = expr
+        self._note_dependence(value, expr)
         if isinstance(expr, Sum) and value.type is INDEX:
             spellings = self._spellings.setdefault(expr, [])
             spellings[_SPELLINGS_KEPT - 1 :] = [value]
+
+    def _note_dependence(self, value: Value, expr: Expr) -> None:
+        for source in values_in(expr):
+            self._dependents.setdefault(source, []).append(value)
+
+    def forget(self, value: Value) -> None:
+        """Drop what is known of a value, and every answer that is written in terms of it."""
+        pending = [value]
+        while pending:
+            value = pending.pop()
+            pending += self._dependents.pop(value, ())
+            self._exprs.pop(value, None)
+            self._keeps_shape.pop(value, None)
+            for dim in range(value.type.rank if isinstance(value.type, ShapedType) else 0):
+                self._sizes.pop((value, dim), None)
+            loop = value.argument_of and value.argument_of.parent_op
+            if isinstance(loop, CountedLoop) and value in loop.induction_variables and loop in self._counters:
+                del self._counters[loop]
+                pending += loop.induction_variables
 
     def spellings(self, expr: Sum) -> Sequence[Value]:
         """Some of the values seen so far that are equal to `expr`. They may have been erased since."""
@@ -140,6 +163,8 @@ class IndexValues:
             return None
         counters = []
         for variable, (start, stop, step) in zip(loop.induction_variables, ranges, strict=True):
+            for bound in (start, stop, step):
+                self._note_dependence(variable, bound)
             trips = ceildiv(stop - start, step)
             if trips == 1:
                 self.remember(variable, start)
@@ -215,11 +240,8 @@ class IndexValues:
             value = source
         for each in passed:
             self._sizes[each, dim] = size
+            self._note_dependence(each, size)
         return size
-
-    def forget(self, value: Value) -> None:
-        for dim in range(value.type_as(TensorType).rank):
-            self._sizes.pop((value, dim), None)
 
     def _known_size(self, value: Value, dim: int) -> Expr | None:
         static = value.type_as(TensorType).shape[dim]

@@ -19,6 +19,7 @@ from pyopt.ir.types import Type
 
 if TYPE_CHECKING:
     from pyopt.ir.dialect import Dialect
+    from pyopt.ir.interfaces import Access, Subset
     from pyopt.ir.symbols import Symbols
 
 Check = Callable[[Any], None]
@@ -84,6 +85,10 @@ class OpDef:
         view: type[Operation] = Operation,
         effects: Effects | None = None,
         may_trap: Callable[[Any], bool] | None = None,
+        footprint: Callable[[Any], Access | None] | None = None,
+        subset: Subset | None = None,
+        tiling: Callable[[Any, Any], Any] | None = None,
+        evaluate: Callable[..., Any] | None = None,
         check: Check | None = None,
         check_context: Check | None = None,
         check_regions: Check | None = None,
@@ -123,6 +128,16 @@ class OpDef:
         self.effects: Effects = effects or (no_effects if traits & Trait.PURE else any_effects)
         self.may_trap = may_trap or (never if traits & Trait.PURE else always)
         """Whether the op itself could trap, be undefined or never end, if it ran where it would not have."""
+
+        # What the passes ask of an op. A function or class here may be `Deferred`.
+        self.footprint = footprint
+        """Which elements of a tensor or memref the op touches. The function gives None where that is not known."""
+        self.subset = subset
+        self.tiling = tiling
+        """A subclass of `pyopt.transforms.tiling.tilable.Tilable`, which says what a tile of the op is."""
+        self.evaluate = evaluate
+        """What the op computes, for the interpreter: `evaluate(op, *operands)` takes NumPy arrays and scalars, and
+        returns the result or a tuple of them."""
 
         self.check = check
         """May read only types, properties and attributes: it runs once for all ops that agree in those."""

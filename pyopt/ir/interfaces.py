@@ -50,6 +50,30 @@ class AppliedMap(NamedTuple):
     """Dimensions, then symbols."""
 
 
+class Access(NamedTuple):
+    """An op's footprint: it touches no element of `whole` outside this box, and is defined if all of the box exists."""
+
+    whole: Value
+    offsets: Sequence[Index] | AppliedMap
+    sizes: Sequence[Index] | None = None
+    """None is 1 in each dimension, and so it is for the strides."""
+    strides: Sequence[Index] | None = None
+
+
+class Subset(NamedTuple):
+    """Says that an op takes a part out of a tensor, or gives the tensor with a part replaced.
+
+    Its footprint says which part. Its other operands, such as offsets, only say where the part lies.
+    """
+
+    kind: str
+    """An extraction gives back what an insertion of the same kind put at the same place."""
+    whole: str
+    """The name of the operand that is the tensor."""
+    inserted: str | None = None
+    """The name of the operand that an insertion puts in. None for an extraction, whose result is the part."""
+
+
 class LoopLike(Operation):
     """Runs its regions any number of times. Carried value k is inits[k], then iter_args[k], then results[k]."""
 

@@ -23,6 +23,7 @@ from pyopt.dialects.linalg.formulas import Formula
 from pyopt.ir import constraints
 from pyopt.ir.attributes import ArrayAttr, Attribute, DenseArrayAttr, DictAttr, EnumAttr
 from pyopt.ir.constraints import ANY, ANY_MEMREF, ANY_TENSOR, INDICES, MEMREF, TENSOR, either, many, maybe
+from pyopt.ir.deferred import Deferred
 from pyopt.ir.definition import ONE_BLOCK, Check, Derived, OpDef
 from pyopt.ir.diagnostics import Invalid
 from pyopt.ir.dialect import Dialect
@@ -41,6 +42,7 @@ _RANKED = either(TENSOR, MEMREF)
 _CONTAINER = either(ANY_TENSOR, ANY_MEMREF)
 _MAPS = array_of(MAP)
 _CAST = {"cast": enum_of(attributes.CAST).optional()}
+_STRUCTURED_TILING = Deferred("pyopt.transforms.tiling.structured", "StructuredTiling")
 
 
 def _tensors_among(inits: Type | list[Type]) -> list[Type]:
@@ -70,6 +72,7 @@ def _structured(mnemonic: str, format_: str, **fields: Any) -> OpDef:
         regions={"body": ONE_BLOCK},
         effects=effects.structured,
         may_trap=effects.structured_may_trap,
+        tiling=_STRUCTURED_TILING,
         **fields,
     )
 
@@ -291,6 +294,7 @@ SOFTMAX = DIALECT.op(
     view=views.Softmax,
     effects=touches(reads="source dest", writes="dest"),
     may_trap=effects.transform_may_trap,
+    tiling=Deferred("pyopt.transforms.tiling.softmax", "SoftmaxTiling"),
     check=transform_checks.softmax,
 )
 
@@ -311,6 +315,7 @@ def _relayout(mnemonic: str, view: type[views.Relayout], padding: str = "", **op
         traits=Trait.PURE,
         view=view,
         may_trap=effects.transform_may_trap,
+        tiling=Deferred("pyopt.transforms.tiling.packing", "RelayoutTiling"),
         check=transform_checks.relayout,
         check_context=transform_checks.tile_values,
         result_names=[mnemonic],

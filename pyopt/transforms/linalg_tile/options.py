@@ -36,9 +36,3 @@ class Options(NamedTuple):
         if self.ops:
             return op.name in self.ops
         return op.definition.dialect is linalg.DIALECT and isinstance(op, DestinationStyle)
-
-    def tile_sizes(self, loop_count: int) -> dict[int, int]:
-        """The size for each loop to be tiled of an op with that many, outermost first."""
-        sizes = self.sizes[:loop_count]
-        order = dict.fromkeys([*self.interchange, *range(len(sizes))])
-        return {loop: sizes[loop] for loop in order if loop < len(sizes) and sizes[loop]}

@@ -15,7 +15,6 @@ from pyopt.ir.core import Operation, Value
 from pyopt.ir.effects import is_buffer
 from pyopt.ir.interfaces import DestinationStyle
 from pyopt.ir.traits import Trait
-from pyopt.ir.types import TensorType
 from pyopt.transforms.remarks import Remarks
 from pyopt.transforms.tiling.emit import TileBuilder
 
@@ -47,7 +46,7 @@ class Context(Listener):
         self._followers: list[Listener] = []
         self._successors: dict[Operation, Operation] = {}
         self._maybe_unused: list[Operation] = []
-        self._are_values_stale = False
+        self._outdated: list[Value] = []
 
     # Analyses
 
@@ -68,7 +67,7 @@ class Context(Listener):
 
     def invalidate(self) -> None:
         """Drop all that is known about the IR."""
-        self.values, self._aliasing, self._are_values_stale = IndexValues(), None, False
+        self.values, self._aliasing = IndexValues(), None
         self._analyses, self._followers = {}, []
 
     # Editing
@@ -87,8 +86,9 @@ class Context(Listener):
             if op.parent is not None and op.is_unused:
                 self.rewriter.erase(op)
         self._analyses = {make: made for make, made in self._analyses.items() if isinstance(made, Listener)}
-        if self._are_values_stale:
-            self.values, self._are_values_stale = IndexValues(), False
+        # Not sooner, because the plan that was being applied holds expressions in terms of these values.
+        while self._outdated:
+            self.values.forget(self._outdated.pop())
 
     def current(self, op: Operation) -> Operation | None:
         """The op that a handle to `op` now leads to: itself, or what replaced it. None if it is gone."""
@@ -114,12 +114,12 @@ class Context(Listener):
             follower.inserted(op)
 
     def forget(self, op: Operation) -> None:
-        # An index expression may be written in terms of any value whose origin says nothing.
-        self._are_values_stale |= not (is_plumbing(op) or isinstance(op, DestinationStyle))
+        self._outdated += op.results
         for follower in self._followers:
             follower.forget(op)
 
     def replaced(self, old: Value, new: Value) -> None:
+        self._outdated.append(old)
         if is_buffer(old):
             self._aliasing = None
         for follower in self._followers:
@@ -131,9 +131,6 @@ class Context(Listener):
             follower.succeeded(old, new)
 
     def redefined(self, value: Value) -> None:
-        if isinstance(value.type, TensorType):
-            self.values.forget(value)
-        else:
-            self._are_values_stale = True
+        self.values.forget(value)
         for follower in self._followers:
             follower.redefined(value)

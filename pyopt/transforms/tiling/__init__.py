@@ -6,27 +6,17 @@ The passes that tile or fuse share this. It makes no loops, and does not decide 
     loops = tilable.loops_for(operand, tile)    # from a tile of an input, or of an init for a tile of its result
     needed = tilable.operand_tiles(loops)
     slices = [tiles.slice(value, tile) for value, tile in zip(op.operands, needed)]    # `tiles` is a TileBuilder
-    tilable.become_tile(loops, slices, tiles)
+    parts = tilable.become_tile(loops, slices, tiles)
 """
 
 from __future__ import annotations
 
 from pyopt.analysis.index_values import IndexValues
-from pyopt.dialects.linalg.views import Relayout, Softmax
 from pyopt.ir.core import Operation
-from pyopt.ir.interfaces import Structured
-from pyopt.transforms.tiling.packing import RelayoutTiling
-from pyopt.transforms.tiling.softmax import SoftmaxTiling
-from pyopt.transforms.tiling.structured import StructuredTiling
 from pyopt.transforms.tiling.tilable import Tilable
 
 
 def as_tilable(op: Operation, values: IndexValues) -> Tilable | None:
-    """None for an op of another kind, and for one that works on buffers."""
-    if not op.results:
-        return None
-    if isinstance(op, Structured):
-        return StructuredTiling(op, values)
-    if isinstance(op, Softmax):
-        return SoftmaxTiling(op, values)
-    return RelayoutTiling(op, values) if isinstance(op, Relayout) else None
+    """None for an op whose definition has no tiling, and for one that works on buffers."""
+    tiling = op.definition.tiling
+    return tiling(op, values) if tiling is not None and op.results else None

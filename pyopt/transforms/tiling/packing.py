@@ -67,10 +67,10 @@ class RelayoutTiling(Tilable):
         shaped = [packed, tuple(plain)] if self._plain else [tuple(plain), packed]
         return shaped + [()] * (len(self.op.operands) - 2)
 
-    def become_tile(self, loops: Tile, operands: Sequence[Value], tiles: TileBuilder) -> None:
+    def become_tile(self, loops: Tile, operands: Sequence[Value], tiles: TileBuilder) -> Sequence[Value]:
         # The verifier wants the sizes of a block in the packed type, just as static as the op gives them.
         at, rank, retyped = 1 - self._plain, len(self._order), list(operands)
         type_ = operands[at].type_as(TensorType)
         shape = type_.shape[:rank] + self._block_shape
         retyped[at] = build.cast(tiles.builder, operands[at], type_.with_shape(shape))
-        super().become_tile(loops, retyped, tiles)
+        return super().become_tile(loops, retyped, tiles)

@@ -35,9 +35,9 @@ class SoftmaxTiling(Tilable):
             return Refusal("splits-softmax", reason, remedy=f"leave dimension {dim} whole")
         return [loops, loops]
 
-    def become_tile(self, loops: Tile, operands: Sequence[Value], tiles: TileBuilder) -> None:
+    def become_tile(self, loops: Tile, operands: Sequence[Value], tiles: TileBuilder) -> Sequence[Value]:
         # MLIR decomposes a softmax wrongly if a size is static in only one of its operands.
         types = [operand.type_as(TensorType) for operand in operands]
         shape = [max(sizes) for sizes in zip(*[type_.shape for type_ in types], strict=True)]  # DYNAMIC is negative.
         alike = [build.cast(tiles.builder, v, t.with_shape(shape)) for v, t in zip(operands, types, strict=True)]
-        super().become_tile(loops, alike, tiles)
+        return super().become_tile(loops, alike, tiles)

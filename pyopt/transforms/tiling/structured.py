@@ -47,6 +47,14 @@ class StructuredTiling(Tilable):
                         found[subscript.position] = size
         return [found[loop] for loop in range(self._maps[0].dim_count)]
 
+    def result_extents(self) -> Sequence[Expr]:
+        extents = list(self.extents())
+        for init, indexing in reversed(list(zip(self.op.inits, self._maps[self.first_init :], strict=True))):
+            for subscript, size in zip(indexing.results, self.values.shape(init), strict=True):
+                if isinstance(subscript, Dim):
+                    extents[subscript.position] = size
+        return extents
+
     def loops_for(self, operand: int, tile: Tile) -> Tile | Refusal:
         indexing = self._maps[operand]
         loops: list[Range | None] = [None] * indexing.dim_count
@@ -136,13 +144,13 @@ class StructuredTiling(Tilable):
     def can_overwrite_input(self, operand: int, result: int) -> bool:
         return len(self.op.results) == 1 and self._maps[operand] is self._maps[self.first_init + result]
 
-    def become_tile(self, loops: Tile, operands: Sequence[Value], tiles: TileBuilder) -> None:
+    def become_tile(self, loops: Tile, operands: Sequence[Value], tiles: TileBuilder) -> Sequence[Value]:
         for index in self._index_ops():
             if (span := loops[index.dim]) is not None:
                 _count_from_tile_start(index, span, tiles)
         if not isinstance(self.op, Generic):
             operands = self._equally_static(operands, tiles.builder)
-        super().become_tile(loops, operands, tiles)
+        return super().become_tile(loops, operands, tiles)
 
     def _equally_static(self, operands: Sequence[Value], builder: Builder) -> list[Value]:
         """linalg.map, linalg.transpose and the like are not valid if a size is static in only some operands."""

@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from pyopt.analysis.boxes import Tile
 from pyopt.analysis.index_expr import Expr
 from pyopt.analysis.index_values import IndexValues
-from pyopt.ir.core import Value
+from pyopt.ir.core import Operation, Value
 from pyopt.ir.effects import is_buffer
-from pyopt.ir.interfaces import DestinationStyle
 from pyopt.ir.types import TensorType, UnrankedTensorType
 from pyopt.transforms.remarks import Refusal
 from pyopt.transforms.tiling.emit import TileBuilder
@@ -18,14 +17,18 @@ from pyopt.transforms.tiling.emit import TileBuilder
 class Tilable:
     """An op on tensors, seen as a nest of loops. A `Tile` of those loops is a part of its work.
 
-    Only `become_tile` changes the IR.
+    An op's definition names its subclass as `tiling`. Only `become_tile` changes the IR.
     """
 
-    def __init__(self, op: DestinationStyle, values: IndexValues, first_init: int) -> None:
+    def __init__(self, op: Operation, values: IndexValues, first_init: int | None = None) -> None:
         self.op = op
         self.values = values
-        self.first_init = first_init
-        """The init of result k is operand `first_init + k`."""
+        self.first_init = len(op.operands) - len(op.results) if first_init is None else first_init
+        """The init of result k is operand `first_init + k`. An op without inits gives the number of its operands."""
+
+    @property
+    def inits(self) -> list[Value]:
+        return self.op.operands[self.first_init : self.first_init + len(self.op.results)]
 
     def unsliceable(self) -> Refusal | None:
         """Ask this first: the other methods expect tensors that a slice can be taken of."""
@@ -44,6 +47,10 @@ class Tilable:
         """How far each loop runs."""
         raise NotImplementedError
 
+    def result_extents(self) -> Sequence[Expr]:
+        """The same numbers, spelled as sizes of the inits where possible, which shows that the tiles cover those."""
+        return self.extents()
+
     def loops_for(self, operand: int, tile: Tile) -> Tile | Refusal:
         """The work that touches that tile of an operand and no other part of it.
 
@@ -54,6 +61,12 @@ class Tilable:
     def operand_tiles(self, loops: Tile) -> list[Tile] | Refusal:
         """What that work touches of each operand, halos included. An operand that is no tensor gets `()`."""
         raise NotImplementedError
+
+    def result_tiles(self, loops: Tile) -> list[Tile]:
+        """What that work writes of each result, given that `operand_tiles` accepts it."""
+        tiles = self.operand_tiles(loops)
+        assert not isinstance(tiles, Refusal)
+        return tiles[self.first_init : self.first_init + len(self.inits)]
 
     def accumulating_loops(self) -> Sequence[int]:
         """The loops along which some element of a result is updated again and again, outermost first."""
@@ -71,8 +84,11 @@ class Tilable:
         """Whether each element of the result needs only the same element of that input, so they can share memory."""
         return False
 
-    def become_tile(self, loops: Tile, operands: Sequence[Value], tiles: TileBuilder) -> None:
-        """Make the op do only that work, on `operands`, where `tiles` builds. Clone it first to keep the whole op."""
+    def become_tile(self, loops: Tile, operands: Sequence[Value], tiles: TileBuilder) -> Sequence[Value]:
+        """Make the op do only that work, on `operands`, where `tiles` builds. Clone it first to keep the whole op.
+
+        Gives the tile of each result. A subclass may compute those with more ops, around the op itself.
+        """
         op = self.op
         op.set_operands(operands)
         for result in op.results:
@@ -80,8 +96,9 @@ class Tilable:
             result.type = operands[self.first_init + result.index].type
         op.detach()
         tiles.builder.insert(op)
+        return op.results
 
 
-def operand_name(op: DestinationStyle, operand: int) -> str:
+def operand_name(op: Operation, operand: int) -> str:
     """For messages."""
     return op.operands[operand].name or f"operand {operand}"

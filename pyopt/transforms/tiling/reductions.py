@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Final
 
-from pyopt.analysis.index_expr import Expr, bounds
+from pyopt.analysis.index_expr import Expr, is_nonnegative
 from pyopt.dialects.arith.families import OVERFLOW
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import Structured
@@ -18,17 +18,18 @@ _COMBINERS: Final = frozenset(
 """Associative and commutative. For floats that holds up to rounding, which whoever tiles a reduction accepts."""
 
 
-def keeps_order(accumulating: Sequence[int], extents: Sequence[Expr], sizes: Mapping[int, int]) -> bool:
+def keeps_order(accumulating: Sequence[int], extents: Sequence[Expr], sizes: Mapping[int, Expr]) -> bool:
     """`sizes` has the tile size of each loop that is cut, in the order of the new loops."""
     running = [dim for dim in accumulating if extents[dim] != 1]
-    across_tiles = [dim for dim, size in sizes.items() if dim in running and bounds(extents[dim])[1] > size]
+    across_tiles = [dim for dim, size in sizes.items() if dim in running and not is_nonnegative(size - extents[dim])]
     # The order is kept if the new loops are the outermost ones, and all but the last step by single elements.
     return across_tiles == running[: len(across_tiles)] and all(sizes[dim] == 1 for dim in across_tiles[:-1])
 
 
 def commutes(op: Operation) -> bool:
     """Whether each result is its init, combined with terms that depend on no accumulator."""
-    assert isinstance(op, Structured)
+    if not isinstance(op, Structured):
+        return False
     accumulators, terminator = op.body.arguments[len(op.inputs) :], op.body.terminator
     if len(accumulators) != len(terminator.operands):
         return False
