@@ -110,10 +110,11 @@ class Aliasing:
 
     def _effects_conflict(self, first: Effect, second: Effect) -> bool:
         kinds = {first.kind, second.kind}
-        if EffectKind.OBSERVABLE in kinds:
-            return len(kinds) == 1
         if EffectKind.ALLOCATE in kinds or kinds == {EffectKind.READ}:
             return False
+        if EffectKind.OBSERVABLE in kinds:
+            # If the program stops there, a write has to have happened exactly when it stood before.
+            return EffectKind.READ not in kinds
         return self.may_alias(first.buffer, second.buffer)
 
     def _roots_overlap(self, first: Root, second: Root) -> bool:

@@ -1,8 +1,8 @@
 """What has to move above an op, so that a later op of its block could run in its place.
 
 That is the backward slice of the later op, closed under three kinds of dependence: on the ops whose results it uses,
-on earlier ops whose effects conflict with its own, and, if it may trap, on the assertions before it. A `tensor.dim`
-does not depend on its tensor where the size can be worked out from earlier values.
+on earlier ops whose effects conflict with its own, and, if it may trap, on earlier ops that may stop the program.
+A `tensor.dim` does not depend on its tensor where the size can be worked out from earlier values.
 """
 
 from __future__ import annotations
@@ -15,9 +15,9 @@ from typing import NamedTuple
 from pyopt.analysis.aliasing import Aliasing
 from pyopt.analysis.index_expr import Expr, values_in
 from pyopt.analysis.index_values import IndexValues, asked_size
-from pyopt.dialects.cf import ops as cf
+from pyopt.analysis.progress import Progress, may_repeat_forever
 from pyopt.ir.core import Block, Operation, Value
-from pyopt.ir.effects import Effect, EffectKind, any_effects, effects_within, is_effect_free, may_trap_within
+from pyopt.ir.effects import Effect, EffectKind, effects_within, may_trap_within
 from pyopt.ir.interfaces import LoopLike
 from pyopt.ir.types import TensorType
 
@@ -38,9 +38,10 @@ class Obstacle(NamedTuple):
 class BlockEffects:
     """The ops of one block that have effects, in order. They are found when the first question is asked."""
 
-    def __init__(self, block: Block, aliasing: Aliasing) -> None:
+    def __init__(self, block: Block, aliasing: Aliasing, progress: Progress | None = None) -> None:
         self._block = block
         self._aliasing = aliasing
+        self._progress = progress or Progress()
         self._lists: list[list[Operation]] = []
         self._effects: dict[Operation, set[Effect]] = {}
         self._stops: dict[Operation, bool] = {}
@@ -48,7 +49,7 @@ class BlockEffects:
     def between(self, first: Operation, op: Operation, with_readers: bool) -> Iterable[Operation]:
         """Those from `first` on that stand before `op`, the nearest first; without those that only read, if wished."""
         if not self._lists:
-            effectful = [op for op in self._block if not is_effect_free(op)]
+            effectful = [op for op in self._block if self.of(op)]
             self._lists = [[op for op in effectful if not self.only_reads(op)], effectful]
         ops = self._lists[with_readers]
         start, stop = (bisect_left(ops, end.position, key=_position) for end in (first, op))
@@ -70,25 +71,20 @@ class BlockEffects:
         return all(effect.kind in (EffectKind.READ, EffectKind.ALLOCATE) for effect in self.of(op))
 
     def of(self, op: Operation) -> set[Effect]:
+        """Its effects. Stopping the program, or never ending, counts as an observable one."""
         if op not in self._effects:
             self._effects[op] = set(effects_within(op))
+            if self.may_stop_program(op):
+                self._effects[op].add(Effect(EffectKind.OBSERVABLE))
         return self._effects[op]
 
     def may_stop_program(self, op: Operation) -> bool:
         if op not in self._stops:
-            self._stops[op] = may_stop_program(op)
+            self._stops[op] = self._progress.may_stop(op)
         return self._stops[op]
 
     def conflict(self, first: Operation, second: Operation) -> bool:
-        return any(self._conflict(a, b) for a in self.of(first) for b in self.of(second))
-
-    def _conflict(self, a: Effect, b: Effect) -> bool:
-        kinds = {a.kind, b.kind}
-        if EffectKind.ALLOCATE in kinds or kinds == {EffectKind.READ}:
-            return False
-        if EffectKind.OBSERVABLE in kinds:
-            return EffectKind.READ not in kinds
-        return self._aliasing.may_alias(a.buffer, b.buffer)
+        return self._aliasing.conflict(self.of(first), self.of(second))
 
 
 class BackwardSlices:
@@ -112,7 +108,7 @@ class BackwardSlices:
         return [value for nested in op.walk() if nested is not op for value in self._uses(nested, op)]
 
     def guards(self, op: Operation) -> list[Operation]:
-        """The assertion, if any, that has to run before `op` because `op` may trap."""
+        """The nearest op that may stop the program, if it has to run before `op` because `op` may trap."""
         for earlier in self._effects.between(self._anchor, op, with_readers=False) if may_trap_within(op) else ():
             if self._effects.may_stop_program(earlier):
                 # What goes on inside the anchor is no check of sizes, which are settled before it starts.
@@ -172,6 +168,8 @@ class BackwardSlices:
         return values_in(size)
 
     def _conflicting(self, op: Operation) -> list[Operation]:
+        if op.regions and any(map(may_repeat_forever, op.walk())):
+            return [self._anchor]  # A loop that may never end is not moved ahead of work that would have been done.
         effects, found = self._effects, []
         for earlier in effects.between(self._anchor, op, not effects.only_reads(op)) if effects.of(op) else ():
             if effects.conflict(earlier, op):
@@ -179,11 +177,6 @@ class BackwardSlices:
                 if effects.of(earlier) >= effects.of(op):
                     break  # It conflicts with all that `op` does, so it brings the rest along.
         return found
-
-
-def may_stop_program(op: Operation) -> bool:
-    """Whether it is, or holds, an assertion or something that could be one, such as a call. Printing is neither."""
-    return any(nested.definition is cf.ASSERT or nested.definition.effects is any_effects for nested in op.walk())
 
 
 def _position(op: Operation) -> int:

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from pyopt.analysis.backward_slice import may_stop_program
 from pyopt.analysis.index_expr import Atom, Expr, Unknown, atoms_in, linear_in, substitute
 from pyopt.analysis.index_values import IndexValues
+from pyopt.analysis.progress import Progress
 from pyopt.dialects.linalg.views import Softmax
 from pyopt.dialects.tensor.views import Cast
 from pyopt.ir.affine_expr import Dim
@@ -22,10 +22,13 @@ from pyopt.ir.types import TensorType
 class SizeTies:
     """The ties of one block and of those around it. The block is read when the first question is asked."""
 
-    def __init__(self, block: Block, values: IndexValues, around: SizeTies | None = None) -> None:
+    def __init__(
+        self, block: Block, values: IndexValues, around: SizeTies | None = None, progress: Progress | None = None
+    ) -> None:
         self._block = block
         self._values = values
         self._around = around
+        self._progress = progress or Progress()
         self._stages: dict[Operation, int] | None = None
         self._equal_to: dict[Atom, tuple[Expr, int]] = {}
         """For an unknown: what it equals, and from which stage on."""
@@ -59,7 +62,7 @@ class SizeTies:
             for first, second in self._forced_by(op):
                 if first != second:
                     self._tie(self._simplified(first - second, stage), stage)
-            stage += may_stop_program(op)
+            stage += self._progress.may_stop(op)
         return stages
 
     def _tie(self, zero: Expr, stage: int) -> None:

@@ -125,7 +125,7 @@ class Nest:
                         if definition.effects is not no_effects or definition.may_trap is not never or inner.regions:
                             self._add(inner, depth + 1, in_parallel)
         # An op that never ends is noted at its last position: the ops inside it do start.
-        if (entry.pinned_by or op.regions) and self.surroundings.progress.may_interrupt(op):
+        if (entry.pinned_by or op.regions) and self.surroundings.progress.may_stop_itself(op):
             self._interruptions.append(len(self.entries))
             self.entries.append(Entry(op, len(self.entries), 0))
         entry.end = len(self.entries)

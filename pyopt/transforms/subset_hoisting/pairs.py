@@ -138,7 +138,7 @@ class PairFinder:
 
     @functools.cached_property
     def _first_interruption(self) -> Operation | None:
-        return next((op for op in self._loop.body if any(map(self._progress.may_interrupt, op.walk()))), None)
+        return next((op for op in self._loop.body if self._progress.may_stop(op)), None)
 
 
 def _out_of_order(extraction: SubsetOp, insertion: SubsetOp, chain: Chain) -> Refusal | None:

@@ -4,7 +4,7 @@ import pytest
 
 import pyopt
 from pyopt.analysis.aliasing import MAX_ROOTS, Aliasing
-from pyopt.ir.effects import effects_within
+from pyopt.ir.effects import Effect, EffectKind, effects_within
 
 M = "memref<4xf32>"
 
@@ -130,3 +130,10 @@ def test_effects_conflict_unless_both_read_or_the_buffers_differ():
     assert not conflict("%load_a", "%load_a")
     assert not conflict("%load_local", "%write_b")
     assert not conflict("%load_local", "%call")
+
+
+@pytest.mark.parametrize("kind", EffectKind)
+def test_an_observable_effect_keeps_its_order_with_all_but_reads_and_allocations(kind):
+    local = Effect(kind, read("")["%local"])
+    expected = kind not in (EffectKind.READ, EffectKind.ALLOCATE)
+    assert Aliasing().conflict([Effect(EffectKind.OBSERVABLE)], [local]) == expected
