@@ -9,14 +9,15 @@ from __future__ import annotations
 
 import enum
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from pyopt.analysis.aliasing import Aliasing
 from pyopt.analysis.index_expr import Expr, values_in
 from pyopt.analysis.index_values import IndexValues, asked_size
 from pyopt.analysis.progress import Progress, may_repeat_forever
-from pyopt.ir.core import Block, Operation, Value
+from pyopt.ir.core import Operation, Value
 from pyopt.ir.effects import Effect, EffectKind, effects_within, may_trap_within
 from pyopt.ir.interfaces import LoopLike
 from pyopt.ir.types import TensorType
@@ -36,12 +37,13 @@ class Obstacle(NamedTuple):
 
 
 class BlockEffects:
-    """The ops of one block that have effects, in order. They are found when the first question is asked."""
+    """Which ops of a block have effects, in order. They are found when the first question is asked."""
 
-    def __init__(self, block: Block, aliasing: Aliasing, progress: Progress | None = None) -> None:
-        self._block = block
+    def __init__(self, ops: Iterable[Operation], aliasing: Aliasing, progress: Progress) -> None:
+        """`ops` is the block, or the run of its ops that the questions will be about."""
+        self._ops = ops
         self._aliasing = aliasing
-        self._progress = progress or Progress()
+        self._progress = progress
         self._lists: list[list[Operation]] = []
         self._effects: dict[Operation, set[Effect]] = {}
         self._stops: dict[Operation, bool] = {}
@@ -49,21 +51,18 @@ class BlockEffects:
     def between(self, first: Operation, op: Operation, with_readers: bool) -> Iterable[Operation]:
         """Those from `first` on that stand before `op`, the nearest first; without those that only read, if wished."""
         if not self._lists:
-            effectful = [op for op in self._block if self.of(op)]
+            effectful = [op for op in self._ops if self.of(op)]
             self._lists = [[op for op in effectful if not self.only_reads(op)], effectful]
         ops = self._lists[with_readers]
         start, stop = (bisect_left(ops, end.position, key=_position) for end in (first, op))
         return (ops[at] for at in range(stop - 1, start - 1, -1))
 
-    def lift(self, ops: Iterable[Operation], anchor: Operation) -> None:
-        """Move `ops` to just before `anchor`, keeping their order."""
-        moved = sorted(ops, key=_position)
-        if not moved:
-            return
-        ends = anchor.position, moved[-1].position + 1
+    @contextmanager
+    def reordering(self, first: Operation, last: Operation) -> Iterator[None]:
+        """The ops from `first` to `last` may change places inside this `with`."""
+        ends = first.position, last.position + 1
         spans = [slice(*[bisect_left(listed, end, key=_position) for end in ends]) for listed in self._lists]
-        for op in moved:
-            op.move_before(anchor)
+        yield
         for listed, span in zip(self._lists, spans, strict=True):
             listed[span] = sorted(listed[span], key=_position)
 

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from pyopt.analysis.boxes import Box, Range, Tile
-from pyopt.analysis.enumeration import Defect, Flaw, enumerate_tiling
+from pyopt.analysis.enumeration import FailureKind, PartitionFailure, enumerate_tiling
 from pyopt.analysis.index_expr import (
     FLOORDIV,
     MAX,
@@ -35,18 +35,18 @@ from pyopt.analysis.index_expr import (
 )
 
 
-def partition_flaw(
+def partition_failure(
     box: Box, extents: Sequence[Expr], counters: Sequence[Counter], simplify: Callable[[Expr], Expr] | None = None
-) -> Flaw | None:
+) -> PartitionFailure | None:
     """What keeps the boxes from being a proved partition of a tensor. `simplify` adds what else is known."""
     if simplify is not None:
         renewed = {old: Counter(old.order, old.value, old.start, old.step, simplify(old.trips)) for old in counters}
         new_atoms: dict[Atom, Expr] = {old: of_atom(new) for old, new in renewed.items()}
         box = tuple(span.rewritten(lambda expr: substitute(simplify(expr), new_atoms.get)) for span in box)
-        return partition_flaw(box, [simplify(extent) for extent in extents], list(renewed.values()))
+        return partition_failure(box, [simplify(extent) for extent in extents], list(renewed.values()))
     for counter in counters:
         if not any(span.mentions(counter) for span in box):
-            return Flaw(Defect.REPEATED, counter=counter)
+            return PartitionFailure(FailureKind.REPEATED, counter=counter)
     merged = union_over(box, counters, extents)
     if merged is None:
         return enumerate_tiling(box, extents, counters)
@@ -54,16 +54,18 @@ def partition_flaw(
     gaps = [gap for dim, span in enumerate(merged) if (gap := _gap(span, extents[dim], dim))]
     if not gaps:
         return None
-    certain = next((gap for gap in gaps if gap.defect is Defect.UNCOVERED), None)
+    certain = next((gap for gap in gaps if gap.kind is FailureKind.UNCOVERED), None)
     counted = certain or enumerate_tiling(box, extents, counters)
-    return gaps[0] if counted is not None and counted.defect is Defect.IRREGULAR else counted
+    return gaps[0] if counted is not None and counted.kind is FailureKind.IRREGULAR else counted
 
 
-def _gap(covered: Range, extent: Expr, dim: int) -> Flaw | None:
+def _gap(covered: Range, extent: Expr, dim: int) -> PartitionFailure | None:
     if covered.is_whole(extent):
         return None
     is_certain = bounds(covered.offset)[0] > 0 or bounds(extent - covered.size)[0] > 0 or bounds(covered.stride)[0] > 1
-    return Flaw(Defect.UNCOVERED if is_certain else Defect.MAYBE_UNCOVERED, dim=dim, covered=covered, extent=extent)
+    return PartitionFailure(
+        FailureKind.UNCOVERED if is_certain else FailureKind.MAYBE_UNCOVERED, dim=dim, covered=covered, extent=extent
+    )
 
 
 def moving_part(box: Box, counters: Sequence[Counter]) -> Tile:

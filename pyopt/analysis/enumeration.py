@@ -16,7 +16,7 @@ MAX_TILES: Final = 4096
 MAX_CELLS: Final = 200_000
 
 
-class Defect(enum.Enum):
+class FailureKind(enum.Enum):
     REPEATED = enum.auto()
     """`counter` does not move the tile."""
     OVERLAP = enum.auto()
@@ -29,8 +29,8 @@ class Defect(enum.Enum):
     """Nothing could be proved."""
 
 
-class Flaw(NamedTuple):
-    defect: Defect
+class PartitionFailure(NamedTuple):
+    kind: FailureKind
     counter: Counter | None = None
     element: tuple[int, ...] | None = None
     dim: int = 0
@@ -38,12 +38,12 @@ class Flaw(NamedTuple):
     extent: Expr = 0
 
 
-_IRREGULAR: Final = Flaw(Defect.IRREGULAR)
+_IRREGULAR: Final = PartitionFailure(FailureKind.IRREGULAR)
 
 
-def enumerate_tiling(box: Box, extents: Sequence[Expr], counters: Sequence[Counter]) -> Flaw | None:
+def enumerate_tiling(box: Box, extents: Sequence[Expr], counters: Sequence[Counter]) -> PartitionFailure | None:
     """None if the boxes partition the tensor, in every iteration of the loops around them too."""
-    # A dimension that is whole in every tile may have any size, even 0, without hiding a flaw in the others.
+    # A dimension that is whole in every tile may have any size, even 0, without hiding a failure in the others.
     dims = [dim for dim, span in enumerate(box) if span != Range(0, extents[dim])]
     exprs = [expr for dim in dims for expr in (*box[dim], extents[dim])] + [counter.trips for counter in counters]
     around = _counters_around(exprs, counters)
@@ -53,11 +53,11 @@ def enumerate_tiling(box: Box, extents: Sequence[Expr], counters: Sequence[Count
         for outer in _points(around, {}):
             sizes = [_number(extents[dim], outer) for dim in dims]
             tiles = [[_positions(box[dim], point) for dim in dims] for point in _points(counters, outer)]
-            if flaw := _paint(tiles, sizes):
-                if flaw.element is None:
-                    return flaw
-                at = dict(zip(dims, flaw.element, strict=True))
-                return flaw._replace(element=tuple(at.get(dim, 0) for dim in range(len(box))))
+            if failure := _paint(tiles, sizes):
+                if failure.element is None:
+                    return failure
+                at = dict(zip(dims, failure.element, strict=True))
+                return failure._replace(element=tuple(at.get(dim, 0) for dim in range(len(box))))
     except _Undefined:
         return _IRREGULAR
     return None
@@ -103,7 +103,7 @@ def _positions(span: Range, point: dict[Atom, int]) -> range:
     return range(offset, offset + size * stride, stride)
 
 
-def _paint(tiles: list[list[range]], sizes: list[int]) -> Flaw | None:
+def _paint(tiles: list[list[range]], sizes: list[int]) -> PartitionFailure | None:
     """Cut the tensor into cells at every edge of a tile, and see that each cell is in exactly one tile."""
     tiles = [tile for tile in tiles if all(tile)]
     is_inside = all(span[0] >= 0 and span[-1] < size for tile in tiles for span, size in zip(tile, sizes, strict=True))
@@ -116,10 +116,10 @@ def _paint(tiles: list[list[range]], sizes: list[int]) -> Flaw | None:
     for tile in tiles:
         for cell in product(*map(_cell_starts, tile, cuts)):
             if cell in painted:
-                return Flaw(Defect.OVERLAP, element=cell)
+                return PartitionFailure(FailureKind.OVERLAP, element=cell)
             painted.add(cell)
     missed = next((cell for cell in product(*cuts) if cell not in painted), None)
-    return None if missed is None else Flaw(Defect.UNCOVERED, element=missed)
+    return None if missed is None else PartitionFailure(FailureKind.UNCOVERED, element=missed)
 
 
 def _edges(span: range) -> list[int]:

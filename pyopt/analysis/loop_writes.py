@@ -11,7 +11,7 @@ import enum
 from typing import NamedTuple
 
 from pyopt.analysis.boxes import Box, Range
-from pyopt.analysis.coverage import partition_flaw, union_over
+from pyopt.analysis.coverage import partition_failure, union_over
 from pyopt.analysis.index_expr import atoms_in, same, values_in
 from pyopt.analysis.index_values import IndexValues
 from pyopt.dialects.tensor.views import InsertSlice, ParallelInsertSlice
@@ -32,7 +32,7 @@ class Writes(NamedTuple):
     """The iter_arg, and then every other value that is the tensor at some moment of an iteration."""
 
 
-class Break(enum.Enum):
+class UnknownWritesReason(enum.Enum):
     NOT_THREADED = enum.auto()
     """What is passed on does not come from the iter_arg by insertions."""
     NO_INSERTION = enum.auto()
@@ -43,19 +43,19 @@ class Break(enum.Enum):
     """The box depends on a value that is computed in the loop, in a way that is not understood."""
 
 
-class Broken(NamedTuple):
-    how: Break
+class UnknownWrites(NamedTuple):
+    reason: UnknownWritesReason
     at: Operation
 
 
-def writes_of(loop: CarryingLoop, index: int, values: IndexValues) -> Writes | Broken:
+def writes_of(loop: CarryingLoop, index: int, values: IndexValues) -> Writes | UnknownWrites:
     """What an iteration does to carried value `index`."""
     iter_arg = loop.iter_args[index]
     steps = _yielded_steps(loop, index, iter_arg) if isinstance(loop, YieldingLoop) else _parallel_steps(loop, iter_arg)
-    if isinstance(steps, Broken):
+    if isinstance(steps, UnknownWrites):
         return steps
     if not steps:
-        return Broken(Break.NO_INSERTION, loop)
+        return UnknownWrites(UnknownWritesReason.NO_INSERTION, loop)
     boxes: list[Box] = []
     insertions: list[Insertion] = []
     versions = [iter_arg]
@@ -67,20 +67,20 @@ def writes_of(loop: CarryingLoop, index: int, values: IndexValues) -> Writes | B
             continue
         assert isinstance(op, CarryingLoop)
         inner = writes_of(op, position, values)
-        if isinstance(inner, Broken):
+        if isinstance(inner, UnknownWrites):
             return inner
         union = _over_all_iterations(op, inner, values)
         if union is None:
-            return Broken(Break.SCATTERED, op)
+            return UnknownWrites(UnknownWritesReason.SCATTERED, op)
         boxes.append(union)
         insertions += inner.insertions
         versions += [*inner.versions, op.results[position]]
     box, last = _enclosing(boxes, iter_arg, values), steps[0][0]
     if box is None:
-        return Broken(Break.SCATTERED, last)
+        return UnknownWrites(UnknownWritesReason.SCATTERED, last)
     for value in [value for span in box for expr in span for value in values_in(expr)]:
         if value.is_defined_inside(loop) and value not in _counted_variables(loop, values):
-            return Broken(Break.UNPREDICTABLE, value.op or last)
+            return UnknownWrites(UnknownWritesReason.UNPREDICTABLE, value.op or last)
     return Writes(box, last, insertions, versions)
 
 
@@ -88,31 +88,36 @@ def _counted_variables(loop: Operation, values: IndexValues) -> list[Value]:
     return [counter.value for counter in values.counters(loop) or ()] if isinstance(loop, CountedLoop) else []
 
 
-def _yielded_steps(loop: YieldingLoop, index: int, iter_arg: Value) -> list[tuple[Operation, int]] | Broken:
+def _yielded_steps(loop: YieldingLoop, index: int, iter_arg: Value) -> list[tuple[Operation, int]] | UnknownWrites:
     """The ops that lead from the iter_arg to the yield, last first, each with the number of its result."""
     steps: list[tuple[Operation, int]] = []
     value, user = loop.yielded[index], loop.body.terminator
     while value is not iter_arg:
         op = value.op
         if op is None or op.parent is not loop.body or not op.is_before(user):
-            return Broken(Break.NOT_THREADED, user)
+            return UnknownWrites(UnknownWritesReason.NOT_THREADED, user)
         steps.append((op, value.index))
         if isinstance(op, InsertSlice):
             value, user = op.dest, op
         elif isinstance(op, CarryingLoop):
             value, user = op.inits[value.index], op
         else:
-            return Broken(Break.NO_INSERTION if isinstance(op, DestinationStyle) else Break.NOT_THREADED, op)
+            return UnknownWrites(
+                UnknownWritesReason.NO_INSERTION
+                if isinstance(op, DestinationStyle)
+                else UnknownWritesReason.NOT_THREADED,
+                op,
+            )
     return steps
 
 
-def _parallel_steps(loop: CarryingLoop, iter_arg: Value) -> list[tuple[Operation, int]] | Broken:
+def _parallel_steps(loop: CarryingLoop, iter_arg: Value) -> list[tuple[Operation, int]] | UnknownWrites:
     writers = [user for user in iter_arg.uses if user.parent_op is loop.body.terminator]
     for writer in writers:
         if not isinstance(writer, ParallelInsertSlice):
-            return Broken(Break.NOT_THREADED, writer)
+            return UnknownWrites(UnknownWritesReason.NOT_THREADED, writer)
     steps = [(writer, 0) for writer in writers if writer.operands[1] is iter_arg]
-    return steps if len(steps) < 2 else Broken(Break.SCATTERED, steps[-1][0])
+    return steps if len(steps) < 2 else UnknownWrites(UnknownWritesReason.SCATTERED, steps[-1][0])
 
 
 def _over_all_iterations(loop: CarryingLoop, writes: Writes, values: IndexValues) -> Box | None:
@@ -124,7 +129,7 @@ def _over_all_iterations(loop: CarryingLoop, writes: Writes, values: IndexValues
     if (union := union_over(writes.box, moving, extents)) is not None:
         return union
     dims = [dim for dim, span in enumerate(writes.box) if any(span.mentions(counter) for counter in moving)]
-    if partition_flaw(tuple(writes.box[dim] for dim in dims), [extents[dim] for dim in dims], moving) is not None:
+    if partition_failure(tuple(writes.box[dim] for dim in dims), [extents[dim] for dim in dims], moving) is not None:
         return None
     return tuple(Range(0, extents[dim]) if dim in dims else span for dim, span in enumerate(writes.box))
 

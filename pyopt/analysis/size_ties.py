@@ -22,13 +22,11 @@ from pyopt.ir.types import TensorType
 class SizeTies:
     """The ties of one block and of those around it. The block is read when the first question is asked."""
 
-    def __init__(
-        self, block: Block, values: IndexValues, around: SizeTies | None = None, progress: Progress | None = None
-    ) -> None:
+    def __init__(self, block: Block, values: IndexValues, progress: Progress, around: SizeTies | None = None) -> None:
         self._block = block
         self._values = values
         self._around = around
-        self._progress = progress or Progress()
+        self._progress = progress
         self._stages: dict[Operation, int] | None = None
         self._equal_to: dict[Atom, tuple[Expr, int]] = {}
         """For an unknown: what it equals, and from which stage on."""

@@ -7,7 +7,9 @@ ROOT = Path(__file__).parents[2]
 
 
 def test_the_page_lists_each_code():
-    sources = [path for name in ("fuse_consumer", "tiling") for path in (ROOT / "pyopt/transforms" / name).glob("*.py")]
+    sources = [
+        path for name in ("fusion/consumer", "tiling") for path in (ROOT / "pyopt/transforms" / name).glob("*.py")
+    ]
     text = "".join(path.read_text(encoding="utf-8") for path in sources)
     given = set(re.findall(r'(?:Refusal\(\s*|code: str = |code=)"([a-z-]+)"', text))
     page = (ROOT / "docs/fusion.md").read_text(encoding="utf-8")

@@ -6,7 +6,7 @@ PASSES = (
     Pass(
         "fuse-consumer",
         "Compute the users of a tiled loop's results inside the loop, tile by tile.",
-        "pyopt.transforms.fuse_consumer",
+        "pyopt.transforms.fusion.consumer.driver",
         {
             "reorder": "Move other ops where that lets a consumer fuse.",
             "max-depth": "Enter at most this many loops of a nest.",
@@ -17,7 +17,7 @@ PASSES = (
     Pass(
         "fuse-producer",
         "Compute a slice of a Linalg op's result inside the loop that extracts it.",
-        "pyopt.transforms.fuse_producer",
+        "pyopt.transforms.fusion.producer.driver",
         {
             "recompute": "Fuse also where elements are then computed again and again.",
             "post-ops": "Take also the elementwise ops that follow a tiled loop, which are left for --fuse-consumer.",

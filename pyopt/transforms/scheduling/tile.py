@@ -24,6 +24,7 @@ from pyopt.transforms.remarks import Refusal
 from pyopt.transforms.scheduling.context import Context
 from pyopt.transforms.scheduling.tile_plan import LoopKind, TilePlan, plan_tiling
 from pyopt.transforms.tiling.emit import TileBuilder
+from pyopt.transforms.tiling.shared_outputs import unshared_init
 from pyopt.transforms.tiling.tilable import Tilable
 
 
@@ -82,9 +83,8 @@ def _starting_tensors(plan: TilePlan, above: TileBuilder) -> list[Value]:
         return [above.empty_like(result) for result in tilable.op.results]
     outs: list[Value] = []
     for result, init in enumerate(tilable.inits):
-        # MLIR's bufferization can give one buffer to two shared outputs that have one init.
-        is_shared = plan.loop == "forall" and init in outs and tilable.overwrites(result)
-        outs.append(above.empty_like(init) if is_shared else init)
+        may_be_renewed = plan.loop == "forall" and tilable.overwrites(result)
+        outs.append(unshared_init(init, outs, above) if may_be_renewed else init)
     return outs
 
 

@@ -7,8 +7,8 @@ import random
 import pytest
 
 from pyopt.analysis.boxes import Range
-from pyopt.analysis.coverage import partition_flaw, walks_upwards
-from pyopt.analysis.enumeration import Defect, enumerate_tiling
+from pyopt.analysis.coverage import partition_failure, walks_upwards
+from pyopt.analysis.enumeration import FailureKind, enumerate_tiling
 from pyopt.analysis.index_expr import Counter, Unknown, ceildiv, floordiv, maximum, minimum, mod, of_atom, substitute
 
 STYLES = ["whole", "stepped", "reversed", "threads", "interleaved"]
@@ -80,13 +80,13 @@ def test_a_constant_tiling_is_accepted_exactly_if_it_is_a_partition(seed):
         counts = writes(box, counters, {})
         if counts is None:
             continue
-        expected, flaw = is_partition(counts, sizes), partition_flaw(box, sizes, counters)
+        expected, failure = is_partition(counts, sizes), partition_failure(box, sizes, counters)
         verdicts[expected] += 1
         assert (enumerate_tiling(box, sizes, counters) is None) == expected, box
         # A counter that moves nothing is refused outright, even if its loop runs once or writes nothing.
-        assert (flaw is None) == expected or flaw.defect is Defect.REPEATED, box
-        if flaw is not None and flaw.element is not None:
-            assert counts[flaw.element] > 1 if flaw.defect is Defect.OVERLAP else counts[flaw.element] == 0
+        assert (failure is None) == expected or failure.kind is FailureKind.REPEATED, box
+        if failure is not None and failure.element is not None:
+            assert counts[failure.element] > 1 if failure.kind is FailureKind.OVERLAP else counts[failure.element] == 0
     assert min(verdicts[True], verdicts[False]) > 20
 
 
@@ -97,7 +97,7 @@ def test_a_proof_for_unknown_sizes_holds_for_each_size(seed):
         unknowns = [Unknown(order, None, 0) for order in range(rng.randint(1, 2))]
         extents = [of_atom(unknown) for unknown in unknowns]
         box, counters = random_tiling(rng, extents, mistakes=0.1)
-        is_proved = partition_flaw(box, extents, counters) is None
+        is_proved = partition_failure(box, extents, counters) is None
         verdicts[is_proved] += 1
         for sizes in itertools.product((0, 1, 5, 6), repeat=len(unknowns)) if is_proved else ():
             counts = writes(box, counters, dict(zip(unknowns, sizes, strict=True)))
@@ -110,13 +110,13 @@ def test_every_sound_tiling_of_unknown_sizes_is_proved():
     extents = [of_atom(Unknown(order, None, 0)) for order in range(2)]
     for _ in range(100):
         box, counters = random_tiling(rng, extents, mistakes=0)
-        assert partition_flaw(box, extents, counters) is None, box
+        assert partition_failure(box, extents, counters) is None, box
 
 
 def test_a_tiling_too_large_to_enumerate_is_still_proved_or_refused():
     k = counter(10**9)
-    assert partition_flaw((Range(of_atom(k) * 4, 4),), [4 * 10**9], [k]) is None
-    assert partition_flaw((Range(of_atom(k) * 4, 5),), [4 * 10**9 + 1], [k]).defect is Defect.IRREGULAR
+    assert partition_failure((Range(of_atom(k) * 4, 4),), [4 * 10**9], [k]) is None
+    assert partition_failure((Range(of_atom(k) * 4, 5),), [4 * 10**9 + 1], [k]).kind is FailureKind.IRREGULAR
 
 
 def test_only_rising_offsets_walk_upwards():

@@ -9,7 +9,7 @@ from pyopt.analysis.index_expr import bounds, same
 from pyopt.dialects.tensor.views import ExtractSlice
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import CarryingLoop
-from pyopt.transforms.fuse_producer import refusals
+from pyopt.transforms.fusion.producer import refusals
 from pyopt.transforms.remarks import Refusal
 from pyopt.transforms.tiling.tilable import Tilable
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyopt.analysis.boxes import Range, Tile
-from pyopt.analysis.coverage import partition_flaw, union_over
+from pyopt.analysis.coverage import partition_failure, union_over
 from pyopt.analysis.index_expr import (
     MIN,
     Atom,
@@ -42,7 +42,9 @@ def repeating_loop(
     if left is None:
         return None
     counters = [atom for atom in steps if isinstance(atom, Counter)]
-    if len(counters) == len(steps) and (union_over(box, counters, shape) or not partition_flaw(box, shape, counters)):
+    if len(counters) == len(steps) and (
+        union_over(box, counters, shape) or not partition_failure(box, shape, counters)
+    ):
         return None
     return owners[left]
 

@@ -5,10 +5,8 @@ The loop gains a result only for what is read after it. Between fused ops, only 
 
 from __future__ import annotations
 
-from itertools import chain
-
-from pyopt.analysis.boxes import Tile, same_tile
-from pyopt.analysis.index_expr import Expr, same, values_in
+from pyopt.analysis.boxes import Tile
+from pyopt.analysis.index_expr import Expr, values_in
 from pyopt.analysis.index_values import asked_size
 from pyopt.analysis.loop_writes import Insertion
 from pyopt.analysis.tile_accesses import accesses_within
@@ -17,52 +15,53 @@ from pyopt.dialects.tensor import build
 from pyopt.dialects.tensor.views import Empty, ExtractSlice
 from pyopt.ir.builder import Builder
 from pyopt.ir.core import Operation, Value
-from pyopt.ir.interfaces import CarryingLoop, Structured
 from pyopt.ir.types import TensorType, Type
-from pyopt.transforms.fuse_consumer.narrowing import stop_writing
-from pyopt.transforms.fuse_consumer.plan import ConsumerStep, Plan, ReshapeStep, Source
-from pyopt.transforms.fuse_consumer.planning import Surroundings
-from pyopt.transforms.fuse_consumer.tiled_loop import with_encoding
-from pyopt.transforms.tiling.editor import Editor
+from pyopt.transforms.fusion.consumer.buffer_reuse import BufferReuse
+from pyopt.transforms.fusion.consumer.narrowing import stop_writing
+from pyopt.transforms.fusion.consumer.offered_tiles import with_encoding
+from pyopt.transforms.fusion.consumer.plan import ConsumerStep, Plan, ReshapeStep, Source
+from pyopt.transforms.fusion.loops import size_ties_around
+from pyopt.transforms.scheduling.context import Context
 from pyopt.transforms.tiling.reshapes import reshape_tile
+from pyopt.transforms.tiling.shared_outputs import unshared_init
 
 
-def apply_plan(plan: Plan, around: Surroundings) -> list[Type]:
+def apply_plan(plan: Plan, context: Context) -> list[Type]:
     """Gives the types of the whole tensors that no longer exist."""
-    editor = Editor(around.values, around.made)
-    _make_room(plan, around, editor)
-    removed = _Rewriter(plan, editor).run()
-    editor.erase_unused()
+    _make_room(plan, context)
+    removed = _Fusion(plan, context).run()
+    context.finish_edit()
     return removed
 
 
-def _make_room(plan: Plan, around: Surroundings, editor: Editor) -> None:
+def _make_room(plan: Plan, context: Context) -> None:
     loop = plan.loop
-    around.effects.lift(plan.lifted, loop)
+    if lifted := sorted(plan.lifted, key=lambda op: op.position):
+        with plan.effects.reordering(loop, lifted[-1]):
+            for op in lifted:
+                op.move_before(loop)
     if plan.last_guarded is not None:
-        around.ties.inherit(loop, plan.last_guarded)
+        size_ties_around(loop, context).inherit(loop, plan.last_guarded)
     assert loop.parent is not None
     for dim, size in plan.sizes_asked.items():
         owner = dim.ancestor_in(loop.parent)
-        editor.replace_size(dim, size, owner if owner in plan.lifted else loop)
+        context.rewriter.replace(dim, context.tiles_before(owner if owner in plan.lifted else loop).value(size))
 
 
-class _Rewriter:
-    def __init__(self, plan: Plan, editor: Editor) -> None:
+class _Fusion:
+    def __init__(self, plan: Plan, context: Context) -> None:
         self.plan = plan
         self.loop = loop = plan.loop
-        self.editor = editor
-        self.values = editor.values
+        self.context = context
+        self.rewriter = context.rewriter
+        self.values = context.values
         self.live = self._find_live()
         """The values that are needed whole after the loop."""
-        self.above = editor.before(loop)
-        self.body = editor.before(loop.body.terminator)
+        self.reuse = BufferReuse(plan, self.live, self.values)
+        self.above = context.tiles_before(loop)
+        self.body = context.tiles_before(loop.body.terminator)
         self.inside: dict[Value, Value] = {}
         """The tile of each value that follows the loop."""
-        self.inherited: dict[Value, tuple[Value, Value]] = {}
-        """The consumers' results that take over a carried value, each with its iter_arg and its loop result."""
-        self.lies_in: dict[Value, Value] = {}
-        """For a tile that is updated in place, the tensor that it was cut from."""
         self.inits = set(loop.inits)
         self.removed: list[Type] = []
 
@@ -85,7 +84,7 @@ class _Rewriter:
                 sizes[user] = size
             else:
                 for dim, size in sizes.items():
-                    self.editor.replace_size(dim, size, dim)
+                    self.rewriter.replace(dim, self.context.tiles_before(dim).value(size))
         return live
 
     def run(self) -> list[Type]:
@@ -101,11 +100,11 @@ class _Rewriter:
                 tile.name = tile.name or op.result.name
         for op, step in reversed(self.plan.steps.items()):
             if isinstance(step, ReshapeStep) and op.is_unused:
-                self.editor.erase(op)
+                self.rewriter.erase(op)
         if dropped:
             inits = self.loop.inits
-            self.editor.release([inits[result.index] for result in dropped])
             self.loop.remove_carried([result.index for result in dropped])
+            self.rewriter.release(inits)
         return self.removed
 
     # The loop's own results
@@ -117,37 +116,18 @@ class _Rewriter:
             accesses = None if result in self.live else accesses_within(output.writes, output.tile, self.values)
             if accesses is None or with_encoding(accesses.slices):
                 continue
-            start = inits[result.index]
+            start, iter_arg = inits[result.index], output.writes.versions[0]
             is_read = any(isinstance(access, ExtractSlice) for access in accesses.slices)
-            heir = self._heir_of(result, output.tile) if is_read and not isinstance(start.op, Empty) else None
-            if heir is None:
-                dropped.append(result)
+            if is_read and not isinstance(start.op, Empty) and self.reuse.hand_over(result, iter_arg, output.tile):
+                start = iter_arg
             else:
-                start = output.writes.versions[0]
-                self.inherited[heir] = start, result
-            finished = stop_writing(self.loop, result.index, output, accesses, start, self.editor)
+                dropped.append(result)
+            finished = stop_writing(self.loop, result.index, output, accesses, start, self.context)
             tile = self.inside[result] = self.body.with_dims(*finished)
             tile.name = result.name
-            self.lies_in[tile] = start
-            self.editor.release([tile])
+            self.reuse.note_part(tile, start)
             self.removed.append(result.type)
         return dropped
-
-    def _heir_of(self, unread: Value, tile: Tile) -> Value | None:
-        """A consumer's result that can be carried in place of `unread`.
-
-        The producer then goes on updating its init in place. Otherwise each tile of that would have to be copied.
-        """
-        for op, step in self.plan.steps.items():
-            for result in op.results if isinstance(step, ConsumerStep) else ():
-                if result.type is not unread.type or result not in self.live or result in self.inherited:
-                    continue
-                assert isinstance(step, ConsumerStep)
-                has_own_init = step.sources[step.tilable.first_init + result.index].is_outside
-                has_same_shape = all(map(same, step.shapes[result.index], self.values.shape(unread)))
-                if has_same_shape and not has_own_init and same_tile(step.results[result.index], tile):
-                    return result
-        return None
 
     def _tile_of(self, value: Value) -> Value:
         if value not in self.inside:
@@ -178,19 +158,19 @@ class _Rewriter:
         carried: list[tuple[Value, Value, Value]] = []
         for result in op.results:
             if result in self.live:
-                iter_arg, whole = self.inherited.get(result) or self._carry(step, result)
+                iter_arg, whole = self.reuse.taken_over.get(result) or self._carry(step, result)
                 iter_arg.name = whole.name = result.name
                 operands[first_init + result.index] = self._carried_destination(step, result, operands, iter_arg)
                 carried.append((result, iter_arg, whole))
             else:
                 operands[first_init + result.index] = self._local_destination(step, result, operands)
                 self.removed.append(result.type)
-        self.editor.release(step.operands[first_init:])
+        inits = step.operands[first_init:]
         step.tilable.become_tile(step.loops, operands, self.body)
+        self.rewriter.release(inits)
         for result in op.results:
             self.inside[result] = result
-            if home := self.lies_in.get(operands[first_init + result.index]):
-                self.lies_in[result] = home
+            self.reuse.note_update(result, operands[first_init + result.index])
         for result, iter_arg, whole in carried:
             result.replace_uses_with(whole, self._stays_outside)
             self._write(result, iter_arg, step.results[result.index])
@@ -207,11 +187,11 @@ class _Rewriter:
         """Add a carried value for `result`. Gives its iter_arg, and the whole tensor after the loop."""
         at = step.tilable.first_init + result.index
         init = step.operands[at]
-        # MLIR's bufferization can give one buffer to two shared outputs that have one init.
-        is_shared = init in self.inits and not step.is_partial(result.index)
         is_own_empty = isinstance(init.op, Empty) and len(init.uses) == 1 and self.above.is_available(init)
-        if is_shared or not (step.sources[at].is_outside or is_own_empty):
+        if not (step.has_own_init(result) or is_own_empty):
             init = self.above.empty_like(result)
+        elif not step.is_partial(result.index):
+            init = unshared_init(init, self.inits, self.above)
         self.inits.add(init)
         return self.loop.add_carried(init)
 
@@ -220,29 +200,16 @@ class _Rewriter:
         starts_as_init = self.loop.operands[-1] is step.operands[at]
         if step.sources[at] is Source.TILE or (step.sources[at] is Source.OUTSIDE and not starts_as_init):
             return self._read(step, at)
-        spent = self._spent_input(step, result, inputs) if result in self.inherited else None
-        if spent is not None and self.lies_in.get(spent) is iter_arg:
-            return spent
-        return self.body.slice(iter_arg, step.results[result.index])
+        spent = self.reuse.input_within(iter_arg, step, result, inputs)
+        return spent or self.body.slice(iter_arg, step.results[result.index])
 
     def _local_destination(self, step: ConsumerStep, result: Value, inputs: list[Value]) -> Value:
         """For a result that only fused ops read."""
         at, element = step.tilable.first_init + result.index, result.type_as(TensorType).element
         if step.sources[at] in (Source.TILE, Source.OUTSIDE):
             return self._read(step, at)
-        spent = self._spent_input(step, result, inputs)
+        spent = self.reuse.input_to_overwrite(step, result, inputs)
         return spent or self.body.empty(step.results[result.index], step.shapes[result.index], element)
-
-    def _spent_input(self, step: ConsumerStep, result: Value, inputs: list[Value]) -> Value | None:
-        """A tile that nothing else needs, which an elementwise op can overwrite. So a chain of them shares one."""
-        tilable, element = step.tilable, result.type_as(TensorType).element
-        for at, tile in enumerate(inputs[: tilable.first_init]):
-            if step.sources[at] is Source.TILE and tilable.can_overwrite_input(at, result.index):
-                is_spent = all(user is tilable.op for user in chain(tile.uses, step.operands[at].uses))
-                is_computed = isinstance(tile.op, (Structured, CarryingLoop))
-                if is_spent and is_computed and tile.type_as(TensorType).element is element:
-                    return tile
-        return None
 
     def _write(self, part: Value, iter_arg: Value, tile: Tile) -> None:
         loop = self.loop

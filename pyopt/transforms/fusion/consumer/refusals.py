@@ -6,10 +6,10 @@ from typing import Final
 
 from pyopt.analysis.backward_slice import Obstacle, Tie
 from pyopt.analysis.boxes import Range, Tile, same_tile
-from pyopt.analysis.enumeration import Defect, Flaw
+from pyopt.analysis.enumeration import FailureKind, PartitionFailure
 from pyopt.analysis.index_expr import spell
 from pyopt.analysis.index_values import asked_size
-from pyopt.analysis.loop_writes import Break, Broken, Writes
+from pyopt.analysis.loop_writes import UnknownWrites, UnknownWritesReason, Writes
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import Branch
 from pyopt.ir.traits import Trait
@@ -38,6 +38,16 @@ def _positions(span: Range | None) -> str:
 
 
 # The kind of user
+
+
+def not_a_tiled_loop(loop: Operation) -> Refusal:
+    reason = f"'{loop.name}' is no scf.for or scf.forall that makes a tensor, and only those take consumers"
+    return Refusal("unsupported-loop", reason, loop, _THE_LOOP, "write the loop as an scf.for")
+
+
+def not_a_consumer(loop: Operation) -> Refusal:
+    reason = "it uses no result of the loop, directly or through a reshape"
+    return Refusal("not-a-consumer", reason, loop, _THE_LOOP, "fuse the ops between the two first")
 
 
 def not_tilable(op: Operation) -> Refusal:
@@ -90,52 +100,52 @@ def encoded_tile(insertion: Operation) -> Refusal:
     return Refusal("unsliceable-operand", "the loop's tiles have an encoding", insertion, _THE_TILE)
 
 
-def not_threaded(loop: Operation, result: Value, broken: Broken) -> Refusal:
+def not_threaded(loop: Operation, result: Value, unknown: UnknownWrites) -> Refusal:
     name = _name(result)
-    match broken.how:
-        case Break.NOT_THREADED:
+    match unknown.reason:
+        case UnknownWritesReason.NOT_THREADED:
             reason = f"the loop does not pass on {name} as its own iter_arg with a tile inserted, so tiles may be lost"
             remedy = "insert each tile into the iter_arg, and yield that in the same position"
-            return Refusal("not-threaded", reason, broken.at, "the chain from the iter_arg breaks here", remedy)
-        case Break.NO_INSERTION:
+            return Refusal("not-threaded", reason, unknown.at, "the chain from the iter_arg breaks here", remedy)
+        case UnknownWritesReason.NO_INSERTION:
             reason = (
                 f"the loop updates {name} as a whole, as a reduction does, so none of it is final until the loop ends"
             )
             return Refusal("not-final", reason, loop, _THE_LOOP)
-        case Break.SCATTERED:
+        case UnknownWritesReason.SCATTERED:
             reason = f"what one iteration writes of {name} is not one box, so no single tile is final after it"
-            return Refusal("not-one-tile", reason, broken.at, "this writes to it", "write one tile in each iteration")
+            return Refusal("not-one-tile", reason, unknown.at, "this writes to it", "write one tile in each iteration")
     reason = f"the place or size of a tile of {name} depends on a value that cannot be worked out"
     remedy = "compute it from the induction variables with affine or integer arithmetic"
-    return Refusal("tiling-unproved", reason, broken.at, "this is that value", remedy)
+    return Refusal("tiling-unproved", reason, unknown.at, "this is that value", remedy)
 
 
-def no_partition(loop: Operation, result: Value, writes: Writes, flaw: Flaw) -> Refusal:
+def no_partition(loop: Operation, result: Value, writes: Writes, failure: PartitionFailure) -> Refusal:
     name, last = _name(result), writes.last
-    element = f"element [{', '.join(map(str, flaw.element or ()))}] of {name}"
-    match flaw.defect:
-        case Defect.REPEATED:
-            assert flaw.counter is not None
-            variable = _name(flaw.counter.value)
+    element = f"element [{', '.join(map(str, failure.element or ()))}] of {name}"
+    match failure.kind:
+        case FailureKind.REPEATED:
+            assert failure.counter is not None
+            variable = _name(failure.counter.value)
             reason = f"the tile of {name} does not move with {variable}, so it is final only when that loop has ended"
             remedy = "put a reduction loop inside the loops that move the tile" if len(writes.versions) > 2 else None
             return Refusal("not-final", reason, loop, _THE_LOOP, remedy)
-        case Defect.OVERLAP:
+        case FailureKind.OVERLAP:
             reason = f"tiles overlap: more than one iteration writes {element}, so the first is not final"
             return Refusal("tiles-overlap", reason, last, _THE_TILE, "make the step equal to the tile size")
-        case Defect.IRREGULAR:
+        case FailureKind.IRREGULAR:
             reason = f"the tiles of {name} follow no pattern that is known to cover it without overlap"
             remedy = "use offsets 0, T, 2T and so on, with sizes min(T, N - offset)"
             return Refusal("tiling-unproved", reason, last, _THE_TILE, remedy)
 
     def extent() -> str:
-        size = spell(in_induction_variables(flaw.extent))
-        return f"dimension {flaw.dim} of {name} has size {size}, and the tiles cover {_positions(flaw.covered)}"
+        size = spell(in_induction_variables(failure.extent))
+        return f"dimension {failure.dim} of {name} has size {size}, and the tiles cover {_positions(failure.covered)}"
 
-    if flaw.defect is Defect.MAYBE_UNCOVERED:
+    if failure.kind is FailureKind.MAYBE_UNCOVERED:
         remedy = "take the loop's bounds from the init's sizes, or pass 'assume-full-tiling' if they always agree"
         return Refusal("coverage-unproved", lambda: f"{extent()}, which may not be all", last, _THE_TILE, remedy)
-    gap = extent() if flaw.covered else f"no tile holds {element}"
+    gap = extent() if failure.covered else f"no tile holds {element}"
     reason = f"{gap}, so it would skip the part that comes from the init"
     return Refusal("not-covered", reason, last, _THE_TILE, "make the loop write the whole tensor")
 

@@ -2,27 +2,26 @@
 
 from __future__ import annotations
 
-from pyopt.analysis.index_values import IndexValues
-from pyopt.analysis.size_ties import SizeTies
+from pyopt.analysis.final_tiles import FinalTile, final_tile
 from pyopt.ir.core import Block, Operation, Value
 from pyopt.ir.interfaces import CarryingLoop, Structured
 from pyopt.ir.types import TensorType
-from pyopt.transforms.fuse_producer.carried import partition_by
-from pyopt.transforms.remarks import Refusal
+from pyopt.transforms.fusion.loops import size_ties_around
+from pyopt.transforms.scheduling.context import Context
 from pyopt.transforms.tiling.reshapes import as_reshape
 
 
 class PostOps:
-    def __init__(self, block: Block, values: IndexValues, ties: SizeTies) -> None:
-        self._values = values
-        self._ties = ties
+    def __init__(self, block: Block, context: Context) -> None:
+        self._context = context
         self._is_tiled: dict[Value, bool] = {}
         self._follows: dict[Operation, Value] = {}
         """For each op, the nearest result of a loop that it reads through elementwise ops and reshapes."""
         for op in block:
             for result in op.results:
                 if isinstance(result.type, TensorType):
-                    values.shape(result)  # In block order, no size is at the end of a chain too long to follow.
+                    # Sizes are followed through a limited number of ops. Asked in block order, none is far away.
+                    context.values.shape(result)
             sources = [source for value in _read_in_step(op) if (source := self._source(value, block))]
             if sources:
                 self._follows[op] = max(sources, key=_position)
@@ -34,8 +33,10 @@ class PostOps:
             return None
         if source not in self._is_tiled:
             assert isinstance(source.op, CarryingLoop)
-            found = partition_by(source.op, source.index, self._values, self._ties)
-            self._is_tiled[source] = not isinstance(found, Refusal)
+            ties = size_ties_around(source.op, self._context)
+            self._is_tiled[source] = isinstance(
+                final_tile(source.op, source.index, self._context.values, ties), FinalTile
+            )
         return source.op if self._is_tiled[source] else None
 
     def _source(self, value: Value, block: Block) -> Value | None:

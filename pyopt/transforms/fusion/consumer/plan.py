@@ -6,10 +6,12 @@ import enum
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from pyopt.analysis.backward_slice import BlockEffects
 from pyopt.analysis.boxes import Tile
+from pyopt.analysis.final_tiles import FinalTile
 from pyopt.analysis.index_expr import Expr
 from pyopt.ir.core import Operation, Value
-from pyopt.transforms.fuse_consumer.tiled_loop import Output, TiledLoop
+from pyopt.transforms.fusion.loops import TiledLoop
 from pyopt.transforms.remarks import Refusal
 from pyopt.transforms.tiling.reshapes import Reshape
 from pyopt.transforms.tiling.tilable import Tilable
@@ -47,6 +49,10 @@ class ConsumerStep(NamedTuple):
     def operands(self) -> list[Value]:
         return self.tilable.op.operands
 
+    def has_own_init(self, result: Value) -> bool:
+        """Whether that result starts from, or is written over, a tensor from before the loop."""
+        return self.sources[self.tilable.first_init + result.index].is_outside
+
     def is_partial(self, result: int) -> bool:
         """Whether later iterations go on accumulating into the same tile of that result."""
         return self.tilable.accumulates_across(self.loops, result)
@@ -62,9 +68,11 @@ class ReshapeStep(NamedTuple):
 
 
 class Plan:
-    def __init__(self, loop: TiledLoop, outputs: dict[Value, Output]) -> None:
+    def __init__(self, loop: TiledLoop, outputs: dict[Value, FinalTile], effects: BlockEffects) -> None:
         self.loop = loop
         self.outputs = outputs
+        """The results of the loop whose tiles are proved final."""
+        self.effects = effects
         self.steps: dict[Operation, ConsumerStep | ReshapeStep] = {}
         """What goes into the loop, each after those that it uses."""
         self.lifted: dict[Operation, None] = {}

@@ -10,17 +10,17 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pyopt.analysis.boxes import Tile, box_within
-from pyopt.analysis.coverage import moving_part, partition_flaw
-from pyopt.analysis.enumeration import Defect, Flaw
-from pyopt.analysis.index_values import IndexValues, LocalValues, asked_size
-from pyopt.analysis.loop_writes import Broken, Insertion, Writes, writes_of
+from pyopt.analysis.coverage import moving_part, partition_failure
+from pyopt.analysis.final_tiles import NoPartition, final_tile
+from pyopt.analysis.index_values import IndexValues, asked_size
+from pyopt.analysis.loop_writes import Insertion, UnknownWrites, Writes, writes_of
 from pyopt.analysis.size_ties import SizeTies
 from pyopt.analysis.tile_accesses import Accesses, accesses_within
 from pyopt.dialects.tensor.views import ExtractSlice
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import CarryingLoop, CountedLoop
-from pyopt.transforms.fuse_producer import refusals
-from pyopt.transforms.fuse_producer.sites import Carried, Site, box_in_tile, work_for
+from pyopt.transforms.fusion.producer import refusals
+from pyopt.transforms.fusion.producer.sites import Carried, Site, box_in_tile, work_for
 from pyopt.transforms.remarks import Refusal
 from pyopt.transforms.tiling.tilable import Tilable
 
@@ -44,9 +44,11 @@ class _Level(NamedTuple):
 
 def plan_carried(producer: Tilable, loop: CarryingLoop, index: int, ties: SizeTies) -> Site | Refusal:
     values, result = producer.values, loop.inits[index]
-    found = partition_by(loop, index, values, ties)
-    if isinstance(found, Refusal):
-        return found
+    found = final_tile(loop, index, values, ties)
+    if isinstance(found, UnknownWrites):
+        return refusals.not_threaded(loop, result, found)
+    if isinstance(found, NoPartition):
+        return refusals.no_partition(loop, result, found.failure)
     accesses = accesses_within(*found, values)
     if accesses is None:
         return refusals.reads_other_tiles(loop, result)
@@ -62,45 +64,16 @@ def plan_carried(producer: Tilable, loop: CarryingLoop, index: int, ties: SizeTi
     return _site(producer, loop, index, levels[0])
 
 
-def partition_by(loop: CarryingLoop, index: int, values: IndexValues, ties: SizeTies) -> tuple[Writes, Tile] | Refusal:
-    """What an iteration writes of carried value `index`, if each element is written in exactly one."""
-    init = loop.inits[index]
-    counters = values.counters(loop) if isinstance(loop, CountedLoop) else None
-    writes = writes_of(loop, index, values)
-    if isinstance(writes, Broken):
-        return refusals.not_threaded(loop, init, writes)
-    if counters is None:
-        return refusals.no_partition(loop, init, Flaw(Defect.IRREGULAR))
-    shape, tile = values.shape(init), moving_part(writes.box, counters)
-    flaw = partition_flaw(writes.box, shape, counters)
-    if flaw is not None and flaw.defect in (Defect.MAYBE_UNCOVERED, Defect.IRREGULAR):
-        flaw = partition_flaw(writes.box, shape, counters, lambda expr: ties.simplify(expr, loop))
-        if flaw is not None and _holds_locally(loop, index, tile):
-            return writes, tile
-    return (writes, tile) if flaw is None else refusals.no_partition(loop, init, flaw)
-
-
-def _holds_locally(loop: CarryingLoop, index: int, tile: Tile) -> bool:
-    """Whether the same tiles are a partition when the size of an outer loop's tile is not looked into."""
-    assert isinstance(loop, CountedLoop)
-    values = LocalValues(loop)
-    counters, writes = values.counters(loop), writes_of(loop, index, values)
-    if counters is None or isinstance(writes, Broken):
-        return False
-    moves_alike = [span is None for span in moving_part(writes.box, counters)] == [span is None for span in tile]
-    return moves_alike and partition_flaw(writes.box, values.shape(loop.inits[index]), counters) is None
-
-
 def _next_level(outer: _Level, values: IndexValues) -> _Level | None:
     """In a perfect nest, an inner loop takes over the whole tensor, and partitions the outer loop's tile of it."""
     loop, *others = outer.users
     if others or not isinstance(loop, CarryingLoop) or not isinstance(loop, CountedLoop):
         return None
     counters, writes = values.counters(loop), writes_of(loop, loop.inits.index(outer.iter_arg), values)
-    if counters is None or isinstance(writes, Broken):
+    if counters is None or isinstance(writes, UnknownWrites):
         return None
     box = box_within(writes.box, outer.writes.box)
-    if box is None or partition_flaw(box, [span.size for span in outer.writes.box], counters):
+    if box is None or partition_failure(box, [span.size for span in outer.writes.box], counters):
         return None
     tile = tuple([own or above for own, above in zip(moving_part(writes.box, counters), outer.tile, strict=True)])
     accesses = accesses_within(writes, tile, values)

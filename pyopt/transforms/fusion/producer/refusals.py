@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyopt.analysis.enumeration import Defect, Flaw
-from pyopt.analysis.loop_writes import Break, Broken
+from pyopt.analysis.enumeration import FailureKind, PartitionFailure
+from pyopt.analysis.loop_writes import UnknownWrites, UnknownWritesReason
 from pyopt.ir.core import Operation, Value
 from pyopt.transforms.remarks import Refusal
 
@@ -18,6 +18,14 @@ def _name(result: Value) -> str:
 
 
 # The producer
+
+
+def not_tilable(op: Operation) -> Refusal:
+    return Refusal("not-tilable", f"'{op.name}' is no Linalg op on tensors, so it cannot run tile by tile")
+
+
+def not_a_producer(loop: Operation) -> Refusal:
+    return Refusal("not-sliced", "the loop neither takes a slice of its result nor starts from it", loop, _THE_LOOP)
 
 
 def has_effects(op: Operation) -> Refusal:
@@ -94,20 +102,20 @@ def _accumulator(loop: Operation, init: Value) -> Refusal:
     return Refusal("accumulator", reason, loop, _THE_LOOP, "put the loops that move the tile outside this one")
 
 
-def not_threaded(loop: Operation, init: Value, broken: Broken) -> Refusal:
-    if broken.how is Break.NO_INSERTION:
+def not_threaded(loop: Operation, init: Value, unknown: UnknownWrites) -> Refusal:
+    if unknown.reason is UnknownWritesReason.NO_INSERTION:
         return _accumulator(loop, init)
     reason = f"the {loop.name} starts from {_name(init)}, and does not simply insert one tile into it in each iteration"
-    return Refusal("not-tiled", reason, broken.at, "this op is in the way")
+    return Refusal("not-tiled", reason, unknown.at, "this op is in the way")
 
 
-def no_partition(loop: Operation, init: Value, flaw: Flaw) -> Refusal:
-    if flaw.defect in (Defect.REPEATED, Defect.OVERLAP):
+def no_partition(loop: Operation, init: Value, failure: PartitionFailure) -> Refusal:
+    if failure.kind in (FailureKind.REPEATED, FailureKind.OVERLAP):
         return _accumulator(loop, init)
-    if flaw.defect is Defect.IRREGULAR:
+    if failure.kind is FailureKind.IRREGULAR:
         reason = f"the tiles that the {loop.name} inserts into {_name(init)} could not be proved to partition it"
         return Refusal("tiling-unproved", reason, loop, _THE_LOOP)
-    verb = "do not" if flaw.defect is Defect.UNCOVERED else "may not"
+    verb = "do not" if failure.kind is FailureKind.UNCOVERED else "may not"
     reason = f"the tiles of the {loop.name} {verb} cover {_name(init)}, and the rest has to come from it"
     return Refusal("partial-cover", reason, loop, _THE_LOOP, "let the loop run to the size of that tensor")
 

@@ -14,6 +14,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyopt.analysis.boxes import box_within
+from pyopt.analysis.final_tiles import FinalTile
 from pyopt.analysis.loop_writes import Insertion
 from pyopt.analysis.tile_accesses import Accesses
 from pyopt.dialects.scf.views import For
@@ -22,12 +23,13 @@ from pyopt.dialects.tensor.views import Empty, ExtractSlice, InsertSlice
 from pyopt.ir.core import Value
 from pyopt.ir.interfaces import CountedLoop
 from pyopt.ir.types import TensorType
-from pyopt.transforms.fuse_consumer.tiled_loop import Output, TiledLoop
-from pyopt.transforms.tiling.editor import Editor
+from pyopt.transforms.fusion.loops import TiledLoop
+from pyopt.transforms.scheduling.context import Context
+from pyopt.transforms.tiling.emit import move_slice
 
 
 def stop_writing(
-    loop: TiledLoop, index: int, output: Output, accesses: Accesses, init: Value, editor: Editor
+    loop: TiledLoop, index: int, output: FinalTile, accesses: Accesses, init: Value, context: Context
 ) -> tuple[Value, Sequence[int]]:
     """Leave carried value `index` unchanged, and give the finished tile with the unit dimensions that it lacks.
 
@@ -40,38 +42,37 @@ def stop_writing(
     if isinstance(last, Insertion) and len(writes.insertions) == 1 and all(len(r.uses) == 1 for r in last.results):
         for read in accesses.slices:
             if isinstance(read, ExtractSlice):
-                _read_from(init, read, editor)
+                _read_from(init, read, context)
         if isinstance(loop, For):
             loop.set_yielded(index, iter_arg)
         tile = last.source, last.dropped_dims
-        editor.erase(last)
+        context.rewriter.erase(last)
         return tile
     assert isinstance(loop, For)
-    _carry_tile_only(loop, init, output, accesses, editor)
+    _carry_tile_only(loop, init, output, accesses, context)
     finished = loop.yielded[index]
     loop.set_yielded(index, iter_arg)
     return finished, ()
 
 
-def _read_from(init: Value, read: ExtractSlice, editor: Editor) -> None:
+def _read_from(init: Value, read: ExtractSlice, context: Context) -> None:
     if isinstance(init.op, Empty):
         element = init.type_as(TensorType).element
-        editor.replace(read, build.empty(editor.before(read).builder, read.kept_sizes, element))
+        context.rewriter.replace(read, build.empty(context.rewriter.before(read), read.kept_sizes, element))
     else:
         read.set_operand(0, init)
 
 
-def _carry_tile_only(loop: For, init: Value, output: Output, accesses: Accesses, editor: Editor) -> None:
+def _carry_tile_only(loop: For, init: Value, output: FinalTile, accesses: Accesses, context: Context) -> None:
     """Give every version of the tensor the shape of the tile, and count each slice from the tile's corner."""
-    values, tile, (iter_arg, *versions) = editor.values, output.tile, output.writes.versions
+    values, tile, (iter_arg, *versions) = context.values, output.tile, output.writes.versions
     shape, type_ = values.shape(init), init.type_as(TensorType)
     users = [owner for user in iter_arg.uses if (owner := user.ancestor_in(loop.body))]
-    start = editor.before(min(users, key=lambda op: op.position))
+    start = context.tiles_before(min(users, key=lambda op: op.position))
     first = start.empty(tile, shape, type_.element) if isinstance(init.op, Empty) else start.slice(init, tile)
     iter_arg.replace_uses_with(first, lambda user: user is not first.op)
     for version in versions:
-        values.forget(version)
-        version.type = first.type
+        context.rewriter.redefine(version, first.type)
     extents = [extent if span is None else span.size for span, extent in zip(tile, shape, strict=True)]
     for op, box in accesses.slices.items():
         moved = box_within(box, tile)
@@ -82,6 +83,6 @@ def _carry_tile_only(loop: For, init: Value, output: Output, accesses: Accesses,
         runs_once = owner is not loop and isinstance(owner, CountedLoop) and values.counters(owner) == []
         can_go = isinstance(op, ExtractSlice) or (isinstance(op, InsertSlice) and not runs_once)
         if is_whole and can_go and op.part.type is first.type:
-            editor.replace(op, op.source)
+            context.rewriter.replace(op, op.source)
         elif moved != box:
-            editor.move_slice(op, moved)
+            move_slice(op, moved, context.rewriter, values)

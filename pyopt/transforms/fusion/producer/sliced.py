@@ -9,9 +9,9 @@ from pyopt.analysis.index_expr import Expr, values_in
 from pyopt.dialects.tensor.views import ExtractSlice
 from pyopt.ir.core import Operation
 from pyopt.ir.interfaces import Branch, LoopLike
-from pyopt.transforms.fuse_producer import refusals
-from pyopt.transforms.fuse_producer.repetition import repeating_loop
-from pyopt.transforms.fuse_producer.sites import Site, box_in_tile, work_for
+from pyopt.transforms.fusion.producer import refusals
+from pyopt.transforms.fusion.producer.repetition import repeating_loop
+from pyopt.transforms.fusion.producer.sites import Site, box_in_tile, work_for
 from pyopt.transforms.remarks import Refusal
 from pyopt.transforms.tiling.tilable import Tilable
 

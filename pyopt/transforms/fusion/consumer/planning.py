@@ -6,54 +6,55 @@ Users are taken in block order. One that is accepted has tiles of its own result
 from __future__ import annotations
 
 import heapq
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from pyopt.analysis.backward_slice import BackwardSlices, BlockEffects
 from pyopt.analysis.boxes import Tile, same_tile
 from pyopt.analysis.coverage import walks_upwards
 from pyopt.analysis.index_expr import Expr, values_in
-from pyopt.analysis.index_values import IndexValues
-from pyopt.analysis.size_ties import SizeTies
 from pyopt.dialects.tensor.views import Empty, ExtractSlice
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.types import TensorType
-from pyopt.transforms.fuse_consumer import refusals
-from pyopt.transforms.fuse_consumer.options import Options
-from pyopt.transforms.fuse_consumer.plan import ConsumerStep, Plan, ReshapeStep, Source
-from pyopt.transforms.fuse_consumer.tiled_loop import LoopTiles, TiledLoop, as_tiled_loop, tiling_loops
+from pyopt.transforms.fusion.consumer import refusals
+from pyopt.transforms.fusion.consumer.offered_tiles import OfferedTiles
+from pyopt.transforms.fusion.consumer.options import Options
+from pyopt.transforms.fusion.consumer.plan import ConsumerStep, Plan, ReshapeStep, Source
+from pyopt.transforms.fusion.loops import TiledLoop, as_tiled_loop, tiling_loops
 from pyopt.transforms.remarks import Refusal
+from pyopt.transforms.scheduling.context import Context
 from pyopt.transforms.tiling import as_tilable
 from pyopt.transforms.tiling.reshapes import Reshape, as_reshape, part_taken, tile_through
 from pyopt.transforms.tiling.tilable import Tilable
 
 
-class Surroundings(NamedTuple):
-    """What the loops of one block share."""
+class Request(NamedTuple):
+    """What the pass or the primitive asks for."""
 
     options: Options
-    values: IndexValues
-    ties: SizeTies
     effects: BlockEffects
+    """Those of the loop and of the ops after it."""
     depth: int
-    """How many loops of the nest lie around the block."""
-    may_postpone: bool
-    made: set[Operation]
-    """The slices and index computations that the pass itself has written."""
+    """How many loops of the nest lie around the loop."""
+    may_postpone: bool = False
+    """Whether a consumer may be left for a deeper nest that feeds it too."""
+    only: Container[Operation] | None = None
+    """The consumers to fuse, if not all."""
 
 
-def plan_fusion(loop: TiledLoop, around: Surroundings) -> Plan:
-    return _Planner(loop, around).plan_all()
+def plan_fusion(loop: TiledLoop, context: Context, request: Request) -> Plan:
+    return _Planner(loop, context, request).plan_all()
 
 
 class _Planner:
-    def __init__(self, loop: TiledLoop, around: Surroundings) -> None:
+    def __init__(self, loop: TiledLoop, context: Context, request: Request) -> None:
         self.loop = loop
-        self.around = around
-        self.values = around.values
-        self.loop_tiles = LoopTiles(loop, around.values, around.ties, around.options.assume_full_tiling)
-        self.slices = BackwardSlices(loop, around.effects, around.values)
-        self.plan = Plan(loop, self.loop_tiles.outputs)
+        self.request = request
+        self.values = context.values
+        self.made = context.made
+        self.loop_tiles = OfferedTiles(loop, context, request.options.assume_full_tiling)
+        self.slices = BackwardSlices(loop, request.effects, context.values)
+        self.plan = Plan(loop, self.loop_tiles.outputs, request.effects)
         self.tiles: dict[Value, Tile | Refusal] = {}
         """For each result of an accepted consumer: its final tile, or why it has none."""
         self.reshapes: dict[Value, ReshapeStep | Refusal] = {}
@@ -88,6 +89,8 @@ class _Planner:
         if (reshape := as_reshape(op)) and self._follows_loop(reshape.operands[0]):
             self.reshapes[reshape.result] = self._plan_reshape(reshape, op)
             self._enqueue_users(reshape.result)
+        elif self.request.only is not None and op not in self.request.only:
+            return
         elif (tilable := as_tilable(op, self.values)) is None:
             self._refuse_other(op, refusals.not_tilable(op))
         elif isinstance(step := self._plan_consumer(tilable), Refusal):
@@ -121,7 +124,7 @@ class _Planner:
         return step if isinstance(step, Refusal) else step.tile
 
     def _plan_reshape(self, op: Reshape, user: Operation) -> ReshapeStep | Refusal:
-        if op.name in self.around.options.skip:
+        if op.name in self.request.options.skip:
             return refusals.skipped(op)
         source, shape = op.operands[0], self.values.shape(op.result)
         offered = self._tile(source, user)
@@ -168,10 +171,10 @@ class _Planner:
         return self._make_room(step)
 
     def _unfit(self, tilable: Tilable) -> Refusal | None:
-        op, options = tilable.op, self.around.options
+        op, options = tilable.op, self.request.options
         if op.name in options.skip:
             return refusals.skipped(op)
-        if options.max_depth is not None and self.around.depth >= options.max_depth:
+        if options.max_depth is not None and self.request.depth >= options.max_depth:
             return refusals.too_deep(self.loop, options.max_depth)
         if refusal := tilable.unsliceable():
             return refusal
@@ -204,7 +207,7 @@ class _Planner:
             return refusals.parallel_reduction(self.loop, cut[0])
         extents = tilable.extents()
         is_outermost = all(extents[loop] == 1 for loop in accumulating if loop < cut[0])
-        if len(cut) > 1 or not is_outermost or not walks_upwards(loops, cut[0], self.loop_tiles.counters):
+        if len(cut) > 1 or not is_outermost or not walks_upwards(loops, cut[0], self.values.counters(self.loop) or ()):
             return refusals.reordered_reduction(self.loop, cut[-1])
         return None
 
@@ -215,7 +218,7 @@ class _Planner:
             return Source.OUTSIDE
         # Nothing of this init is read. It is kept as the place where the user wants the result, if that costs nothing.
         late = self.slices.late([value])
-        is_in_the_way = late and (not self.around.options.reorder or self.slices.obstacle(late[0]))
+        is_in_the_way = late and (not self.request.options.reorder or self.slices.obstacle(late[0]))
         return Source.NOTHING if isinstance(value.op, Empty) or is_in_the_way else Source.OVERWRITTEN
 
     # Making room
@@ -238,13 +241,11 @@ class _Planner:
             if slices.obstacle(guard):
                 return refusals.guarded(guard)
         lifted = slices.closure(slices.late(needs) + guards, self.plan.lifted)
-        if not self.around.options.reorder:
-            moved = [
-                late for late in lifted if late not in self.around.made and late not in slices.sizes_asked_by(late)
-            ]
+        if not self.request.options.reorder:
+            moved = [late for late in lifted if late not in self.made and late not in slices.sizes_asked_by(late)]
             if moved:
                 return refusals.needs_reordering(min(moved, key=lambda late: late.position))
-        if self.around.may_postpone and any(map(self._is_deeper_nest, lifted)):
+        if self.request.may_postpone and any(map(self._is_deeper_nest, lifted)):
             self.plan.postpones = True
             return None
         self.plan.lifted.update(lifted)
