@@ -18,8 +18,8 @@ from pyopt.ir.verifier import verify
 from pyopt.pipeline.manager import run_pipeline
 from pyopt.pipeline.passes import Pass
 from pyopt.pipeline.plugins import Catalog, load_catalog
+from pyopt.pipeline.reading import read_verified
 from pyopt.pipeline.text import parse_pipeline
-from pyopt.syntax import parser
 from pyopt.syntax.printer import PrintOptions, print_text
 from pyopt.transforms.remarks import Remark, Remarks
 
@@ -86,9 +86,7 @@ def parse(
     """Read and verify MLIR text, or raise DiagnosticError. `name` stands for the file in locations."""
     registry = _registry_with(tuple(dialects))
     source = Source(name, text.removeprefix("\N{BYTE ORDER MARK}"))
-    module = Module(*parser.parse(source, registry, allow_unknown_ops=allow_unknown_ops))
-    module.verify()
-    return module
+    return Module(*read_verified(source, registry, allow_unknown_ops=allow_unknown_ops))
 
 
 def parse_attribute(text: str) -> Attribute:

@@ -11,10 +11,10 @@ from pyopt.cli.parts import Part, split
 from pyopt.cli.terminal import Report, Terminal
 from pyopt.ir.diagnostics import DiagnosticError
 from pyopt.ir.locations import Source
-from pyopt.ir.verifier import verify
 from pyopt.pipeline.manager import run_pipeline
+from pyopt.pipeline.reading import read_verified
 from pyopt.pipeline.text import spell_pipeline
-from pyopt.syntax.parser import Parsed, parse
+from pyopt.syntax.parser import Parsed
 from pyopt.syntax.printer import print_chunks
 
 
@@ -43,7 +43,7 @@ class Driver:
         from pyopt.cli.results import compare
 
         ours, theirs = Part.whole(self._read_input()), Part.whole(read_source(path))
-        first, second = self._transform(ours, self.terminal.report).root, self._parse(theirs).root
+        first, second = self._transform(ours, self.terminal.report).root, self._parse(theirs, self.terminal.report).root
         status = compare(first, second, ours, self.terminal)
         self.instruments.write_reports()
         return status
@@ -84,7 +84,7 @@ class Driver:
 
     def _transform(self, part: Part, report: Report) -> Parsed:
         with self.instruments.timing.stage("Parser"):
-            parsed = self._parse(part)
+            parsed = self._parse(part, report)
         if self.settings.verify_roundtrip:
             from pyopt.pipeline.roundtrip import verify_roundtrip
 
@@ -93,14 +93,13 @@ class Driver:
         run_pipeline(self.pipeline, parsed.root, self.instruments.remarks, instruments, self.settings.verify_each)
         return parsed
 
-    def _parse(self, part: Part) -> Parsed:
-        parsed = parse(
+    def _parse(self, part: Part, warn: Report | None = None) -> Parsed:
+        return read_verified(
             part.source,
             self.catalog.dialects,
             part.start,
             part.end,
+            warn=warn,
             implicit_module=not self.settings.no_implicit_module,
             allow_unknown_ops=self.settings.allow_unknown_ops,
         )
-        verify(parsed.root)
-        return parsed

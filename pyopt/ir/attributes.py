@@ -282,6 +282,11 @@ class OpaqueAttr(Attribute):
     def __new__(cls, pieces: Iterable[str | Interned], type_: Type | None = None) -> Self:
         return intern(cls, tuple(pieces), None if isinstance(type_, NoneType) else type_)
 
+    @property
+    def alias(self) -> str:
+        """The stem of the alias by which it is printed, if any."""
+        return ""
+
     def spell(self, show: Show) -> str:
         return spell_pieces(self.pieces, show) + _spell_type_suffix(self.type, show)
 

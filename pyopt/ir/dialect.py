@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import importlib
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -45,7 +46,7 @@ class Dialect:
         return self.types[mnemonic]
 
     def attribute(self, mnemonic: str, syntax: str = "", **fields: Any) -> AttributeDef:
-        """Define `#dialect.mnemonic`, as `type` does a type."""
+        """Define `#dialect.mnemonic`, as `type` does a type. It may also have an `implied_type` and an `alias`."""
         from pyopt.ir.parametric import AttributeDef
 
         self.attributes[mnemonic] = AttributeDef(self, mnemonic, syntax, **fields)
@@ -77,6 +78,16 @@ class Registry:
 
     def extended(self, dialects: Iterable[Dialect]) -> Registry:
         return Registry(self.modules, self.core, (*self.added, *dialects))
+
+    @property
+    def on_demand(self) -> list[str]:
+        """The built-in dialects outside the core. A plugin may take one of their names, and then stands in for it."""
+        taken = {*self.core, *(dialect.name for dialect in self.added)}
+        return [name for name in self.modules if name not in taken]
+
+    @functools.cached_property
+    def without_on_demand(self) -> Registry:
+        return Registry({name: self.modules[name] for name in self.core}, self.core, self.added)
 
     @property
     def names(self) -> list[str]:

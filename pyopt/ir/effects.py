@@ -44,6 +44,12 @@ def observable(op: Operation) -> Sequence[Effect]:
     return (Effect(EffectKind.OBSERVABLE),)
 
 
+def on_any_memory(*kinds: EffectKind) -> Effects:
+    """For an op that reaches memory by other means than a memref, such as a pointer or a global's name."""
+    found = tuple(Effect(kind) for kind in kinds)
+    return lambda op: found
+
+
 def touches(*, reads: str = "", writes: str = "", frees: str = "", allocates: str = "") -> Effects:
     """Effects on the memrefs among the named operands (results, for `allocates`). Names are separated by spaces."""
     on_operands = [

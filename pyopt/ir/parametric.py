@@ -61,6 +61,10 @@ class ParametricAttr(OpaqueAttr):
         made.pieces = definition.text(parameters)
         return made
 
+    @property
+    def alias(self) -> str:
+        return self.definition.alias
+
 
 _Made = TypeVar("_Made", ParametricType, ParametricAttr)
 
@@ -133,9 +137,22 @@ class TypeDef(ParametricDef[ParametricType]):
 class AttributeDef(ParametricDef[ParametricAttr]):
     sigil = "#"
 
+    def __init__(
+        self, *arguments: Any, implied_type: Callable[[DictAttr], Type] | None = None, alias: str = "", **fields: Any
+    ) -> None:
+        super().__init__(*arguments, **fields)
+        self.implied_type = implied_type
+        """Gives its type, where that follows from the parameters."""
+        self.alias = alias
+        """The stem of the alias by which it is printed, such as `extern` for `#extern1`."""
+
     def __call__(self, type_: Type | None = None, /, **parameters: Attribute) -> ParametricAttr:
         """The attribute with these parameters, and the type that follows its `:`, if any."""
-        return self._checked(ParametricAttr(self, self._complete(parameters), type_))
+        complete = self._complete(parameters)
+        implied = type_ if self.implied_type is None else self.implied_type(complete)
+        if type_ not in (None, implied):
+            raise Invalid(f"this {self.name} has the type {implied}, not {type_}")
+        return self._checked(ParametricAttr(self, complete, implied))
 
     @property
     def property(self) -> Property:

@@ -120,6 +120,7 @@ SYMBOL_NAME: Final = STRING.spelled("symbol")
 SYMBOL_REFERENCE: Final = Property(
     "a symbol such as @name", lambda attribute: isinstance(attribute, SymbolRefAttr) and not attribute.nested
 )
+NESTED_SYMBOL_REFERENCE: Final = attribute_of("a symbol such as @name or @module::@name", SymbolRefAttr)
 TYPE: Final = attribute_of("a type", TypeAttr).spelled("type")
 ARRAY: Final = attribute_of("an array", ArrayAttr)
 DICTIONARY: Final = attribute_of("a dictionary", DictAttr)

@@ -35,7 +35,7 @@ class Catalog(NamedTuple):
             options_of(definition)  # So that a pass with unusable options fails here, where its origin is known.
         added = [dialect for dialect in dialects if dialect not in self.dialects.added]
         for dialect in added:
-            if dialect.name in self.dialects.names:
+            if dialect.name in self.dialects.names and dialect.name not in self.dialects.on_demand:
                 raise PipelineError(f"{origin} has a dialect '{dialect.name}', but that name is taken")
             for op in dialect.ops.values():
                 if op.syntax is not None:

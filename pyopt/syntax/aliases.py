@@ -142,7 +142,7 @@ class Aliases:
 
     def _is_closed(self, dialect: Dialect) -> bool:
         """Whether it has only the types and attributes that it defines. A plugin's others are kept as text."""
-        return dialect.name in self._registry.modules and not dialect.is_open and not self._allow_unknown
+        return not dialect.is_open and dialect not in self._registry.added and not self._allow_unknown
 
     def _own_dialect(self, written: Name) -> Dialect | None:
         prefix = written.text[1:100].partition("<")[0].partition(".")[0]

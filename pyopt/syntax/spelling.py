@@ -6,7 +6,7 @@ import functools
 from typing import NamedTuple
 
 from pyopt.ir.affine_map import AffineMap, IntegerSet
-from pyopt.ir.attributes import UNIT, DistinctAttr
+from pyopt.ir.attributes import UNIT, DistinctAttr, OpaqueAttr
 from pyopt.ir.elements import DenseElementsAttr, DenseResourceAttr, ElementsAttr, Resource
 from pyopt.ir.interning import Interned, Show, Type, name_or_quoted
 from pyopt.ir.locations import LocationAttr
@@ -210,4 +210,6 @@ def _alias_stem(subject: Interned) -> str:
             return "distinct"
         case TupleType(members) if len(members) > _LONGEST_PLAIN_TUPLE:
             return "tuple"
+        case OpaqueAttr():
+            return subject.alias
     return ""

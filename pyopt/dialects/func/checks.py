@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pyopt.dialects.builtin.ops import require_dialect_prefixes
-from pyopt.dialects.func.views import Call, Function
+from pyopt.dialects.func.views import Call, Function, FunctionLike
 from pyopt.ir.attributes import ArrayAttr, Attribute, DictAttr, SymbolRefAttr, TypeAttr
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import Invalid, Note, counted
@@ -15,7 +15,7 @@ def is_function_type(attribute: Attribute) -> bool:
     return isinstance(attribute, TypeAttr) and isinstance(attribute.value, FunctionType)
 
 
-def function(op: Function) -> None:
+def function(op: FunctionLike) -> None:
     signature = op.type
     _check_attribute_list(op, "arg_attrs", len(signature.inputs), "argument")
     _check_attribute_list(op, "res_attrs", len(signature.results), "result")
@@ -30,7 +30,7 @@ def function(op: Function) -> None:
         raise Invalid(f"has the type {signature}, but its entry block takes ({spell_list(arguments, str)})")
 
 
-def _check_attribute_list(op: Function, name: str, count: int, noun: str) -> None:
+def _check_attribute_list(op: FunctionLike, name: str, count: int, noun: str) -> None:
     listed = op.properties.get(name)
     if not isinstance(listed, ArrayAttr):
         return
@@ -40,7 +40,7 @@ def _check_attribute_list(op: Function, name: str, count: int, noun: str) -> Non
     require_dialect_prefixes(names, f"its {noun}s")
 
 
-def _check_bufferization_hints(op: Function) -> None:
+def _check_bufferization_hints(op: FunctionLike) -> None:
     for index in range(len(op.type.inputs)):
         for name, value in op.argument_attributes(index).items():
             if name.startswith("bufferization."):
@@ -51,7 +51,7 @@ def _check_bufferization_hints(op: Function) -> None:
 
 def return_(op: Operation) -> None:
     owner = op.parent_op
-    assert isinstance(owner, Function)
+    assert isinstance(owner, FunctionLike)
     given, wanted = tuple([operand.type for operand in op.operands]), owner.type.results
     if given != wanted:
         raise Invalid(

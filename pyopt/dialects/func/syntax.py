@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from pyopt.dialects.func.views import Function
+from pyopt.dialects.func.views import FunctionLike
 from pyopt.ir.attributes import EMPTY, ArrayAttr, DictAttr, StringAttr, TypeAttr
 from pyopt.ir.core import Region
 from pyopt.ir.diagnostics import Invalid
@@ -36,7 +36,7 @@ class FunctionHeader(Directive):
         _set_attribute_list(draft, "arg_attrs", [parameter[2] for parameter in parameters])
         _set_attribute_list(draft, "res_attrs", [result[1] for result in results])
 
-    def write(self, op: Function, printer: Printer) -> str:
+    def write(self, op: FunctionLike, printer: Printer) -> str:
         signature, visibility = op.type, op.properties.get("sym_visibility")
         if op.body.blocks and "arg_attrs" not in op.properties.entries:
             parameters = [printer.argument(value) for value in op.body.entry.arguments]

@@ -7,7 +7,9 @@ from pyopt.ir.core import Operation, Region
 from pyopt.ir.types import FunctionType
 
 
-class Function(Operation):
+class FunctionLike(Operation):
+    """A function of any dialect."""
+
     __slots__ = ()
 
     @property
@@ -36,6 +38,12 @@ class Function(Operation):
         found = listed.items[index] if isinstance(listed, ArrayAttr) else EMPTY
         assert isinstance(found, DictAttr)
         return found
+
+
+class Function(FunctionLike):
+    """func.func, the only one that func.call calls."""
+
+    __slots__ = ()
 
 
 class Call(Operation):

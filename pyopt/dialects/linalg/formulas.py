@@ -16,7 +16,6 @@ from pyopt.ir.attributes import Attribute, DictAttr, FloatAttr, IntegerAttr
 from pyopt.ir.constraints import is_signless_integer
 from pyopt.ir.definition import OpDef
 from pyopt.ir.diagnostics import Invalid
-from pyopt.ir.dialect import opaque_definition
 from pyopt.ir.types import F64, I1, I32, INDEX, ComplexType, FloatType, IntegerType, Type, element_of
 
 
@@ -65,10 +64,8 @@ class Writer:
         self.steps: list[Step] = []
 
     def op(self, name: str, type_: Type, *operands: Term, **properties: Attribute) -> Term:
-        definition = STANDARD.find(name) or opaque_definition(name)
-        if definition.dialect is None and name != "complex.create":
-            # Nothing here defines the complex dialect, so its default is spelled as mlir-opt would fill it in.
-            properties["fastmath"] = default_fastmath()
+        definition = STANDARD.find(name)
+        assert definition is not None
         numbers = tuple([operand.number for operand in operands])
         self.steps.append(Step(definition, numbers, (type_,), DictAttr({**definition.defaults, **properties})))
         return Term(self.argument_count + len(self.steps) - 1, type_)

@@ -101,13 +101,17 @@ def finish(op: LinalgOp) -> None:
 
 
 def _payload_definition(name: str) -> OpDef:
-    prefix, dot, _ = name.partition(".")
-    dialect = STANDARD.dialect(prefix)
-    if dialect is None and dot:
+    dialect = STANDARD.dialect(name.partition(".")[0])
+    if _may_be_opaque(name):
         return opaque_definition(name)
     if dialect is None or name not in dialect.ops:
         raise Invalid(f"names the unknown op '{name}'{did_you_mean(name, dialect.ops if dialect else ())}")
     return dialect.ops[name]
+
+
+def _may_be_opaque(name: str) -> bool:
+    dialect = STANDARD.dialect(name.partition(".")[0])
+    return "." in name and (dialect is None or (dialect.is_open and name not in dialect.ops))
 
 
 def _payload_operands(op: LinalgOp, block: Block) -> list[Value]:
@@ -128,7 +132,7 @@ def _sole_payload(op: LinalgOp) -> Operation | None:
         return None
     if payload.has(Trait.OPAQUE):
         # Without a definition, nothing would tell its properties from its attributes again.
-        is_foreign = "." in payload.name and STANDARD.dialect(payload.name.partition(".")[0]) is None
+        is_foreign = _may_be_opaque(payload.name)
         if payload.properties is not EMPTY or name_or_quoted(payload.name) != payload.name or not is_foreign:
             return None
     elif STANDARD.find(payload.name) is not payload.definition:

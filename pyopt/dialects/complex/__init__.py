@@ -1,0 +1,1 @@
+"""The complex dialect: arithmetic on complex numbers."""
