@@ -3,19 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Final
 
 from pyopt.analysis.index_expr import Expr, is_nonnegative
 from pyopt.dialects.arith.families import OVERFLOW
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import Structured
-
-_COMBINERS: Final = frozenset(
-    f"arith.{name}"
-    for names in ("addi muli andi ori xori minsi maxsi minui maxui", "addf mulf minimumf maximumf minnumf maxnumf")
-    for name in names.split()
-)
-"""Associative and commutative. For floats that holds up to rounding, which whoever tiles a reduction accepts."""
+from pyopt.transforms.tiling.combiners import COMBINERS
 
 
 def keeps_order(accumulating: Sequence[int], extents: Sequence[Expr], sizes: Mapping[int, Expr]) -> bool:
@@ -38,7 +31,7 @@ def commutes(op: Operation) -> bool:
 
 def _only_combines(accumulator: Value, yielded: Value) -> bool:
     combiner = yielded.op
-    if combiner is None or combiner.name not in _COMBINERS:
+    if combiner is None or combiner.definition not in COMBINERS:
         return False
     # An op that promises not to overflow could break that promise in another order.
     may_wrap = combiner.properties.get("overflowFlags") in (None, OVERFLOW["none"])
