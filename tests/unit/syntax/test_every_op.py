@@ -16,7 +16,9 @@ each_sample = pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.par
 
 
 def test_the_samples_hold_every_op():
-    seen = {op.name for path in SAMPLES for chunk in chunks(path) for op in read(chunk).root.walk()}
+    # mlir-opt prints foreign.mlir differently, since it knows the dialects whose ops stand in it.
+    paths = [*SAMPLES, LIT / "dialects" / "transform" / "foreign.mlir"]
+    seen = {op.name for path in paths for chunk in chunks(path) for op in read(chunk).root.walk()}
     assert {definition.name for definition in STANDARD.all_ops()} - seen == set()
 
 
