@@ -1,5 +1,5 @@
 // The ops of complex are pure, so a complex matmul tiles, and an invariant product leaves its loop.
-// RUN: pyopt %s --linalg-tile="tile-sizes=2,4" --loop-invariant-code-motion | FileCheck %s
+// RUN: pyopt %s --linalg-tile="ops=linalg.matmul sizes=2,4" --loop-invariant-code-motion | FileCheck %s
 
 // CHECK-LABEL: func.func @matmul
 // CHECK:         scf.for
