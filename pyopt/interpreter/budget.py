@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import itertools
 import math
-from collections.abc import Callable, Sequence
-from typing import Final
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Final, TypeVar
 
 from pyopt.interpreter.errors import CannotRun, OverLimit, Trap
 
 MAX_STEPS: Final = 5_000_000
 """A step is one scalar op, a microsecond or two. Array ops cost more, by the rates below."""
+STEPS_PER_SHAPED_OP: Final = 2
+"""The fixed cost of an op that gives a vector, a tensor or a memref."""
 STEPS_PER_ARRAY_OP: Final = 8
 ELEMENTS_PER_STEP: Final = 256
 PRODUCTS_PER_STEP: Final = 4096
@@ -20,6 +23,8 @@ MAX_ELEMENTS: Final = 2**24
 MAX_LIVE_BYTES: Final = 2**30
 MAX_RANK: Final = 30
 MAX_CALL_DEPTH: Final = 1000
+
+_Trip = TypeVar("_Trip")
 
 
 class Budget:
@@ -43,6 +48,20 @@ class Budget:
         """Give up at once on work that is known to be too much."""
         if steps > self.left:
             raise self._exhausted()
+
+    def paced(self, trips: Iterable[_Trip], count: int) -> Iterator[_Trip]:
+        """The `count` trips of a loop. Gives up early if, at the cost of the cheaper of the first two, they cannot fit.
+
+        Later trips may be cheaper, as in a triangular nest, so the estimate must exceed the budget three times over.
+        """
+        remaining, costs = iter(trips), []
+        for trip in itertools.islice(remaining, 2):
+            before = self.left
+            yield trip
+            costs.append(before - self.left)
+        if count > 2:
+            self.require(min(costs) * (count - 2) // 3)
+        yield from remaining
 
     def _exhausted(self) -> OverLimit:
         return OverLimit(f"exceeds the work limit of {self.steps:,} steps")

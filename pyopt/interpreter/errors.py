@@ -8,7 +8,7 @@ from pyopt.ir.locations import NOWHERE, Location
 
 
 class Stop(Exception):
-    """The message continues "'dialect.op' ...". The machine fills in `op` as the exception leaves its block."""
+    """The message is shown after the op's name. The machine fills in `op` as the exception leaves its block."""
 
     def __init__(self, message: str) -> None:
         super().__init__(message)

@@ -12,6 +12,7 @@ from pyopt.interpreter.errors import CannotRun, Stop
 from pyopt.interpreter.machine import Machine, require_supported
 from pyopt.interpreter.memory import Buffer, memref_type_for
 from pyopt.interpreter.numbers import Array, Floats, Integers, numbers_of
+from pyopt.interpreter.semantics.catalog import semantics_of
 from pyopt.interpreter.values import Datum, Partial, data_of
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import counted, did_you_mean
@@ -31,7 +32,7 @@ def execute(root: Operation, name: str, arguments: Sequence[Any]) -> list[Any]:
     types = function.type.inputs
     if len(arguments) != len(types):
         raise TypeError(f"@{function.symbol} takes {counted(len(types), 'argument')}, not {len(arguments)}")
-    machine = Machine()
+    machine = Machine(semantics_of)
     try:
         values = _import_all(machine, types, arguments)
         returned = zip(function.type.results, machine.run(function, values), strict=True)

@@ -4,30 +4,51 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pyopt.dialects.func.views import Function
 from pyopt.dialects.memref.views import Global
-from pyopt.interpreter.budget import MAX_CALL_DEPTH, MAX_RANK, MAX_STEPS, Budget
+from pyopt.interpreter.budget import MAX_CALL_DEPTH, MAX_RANK, MAX_STEPS, STEPS_PER_SHAPED_OP, Budget
 from pyopt.interpreter.constants import constant_value
 from pyopt.interpreter.errors import CannotRun, OverLimit, Stop
-from pyopt.interpreter.memory import Allocation, Buffer
+from pyopt.interpreter.jitter import Jitter
+from pyopt.interpreter.memory import Allocation, Buffer, Cells
 from pyopt.interpreter.numbers import numbers_of
-from pyopt.interpreter.semantics import BRANCHES, SEMANTICS
-from pyopt.interpreter.semantics.reduction import Jitter
-from pyopt.interpreter.semantics.table import Frame, Routine, Step
 from pyopt.interpreter.values import Datum, data_of, without_repeats
 from pyopt.ir.attributes import UNIT
 from pyopt.ir.core import Block, Operation, Region, Value
 from pyopt.ir.symbols import Symbols
-from pyopt.ir.types import FunctionType, ShapedType, Type, VectorType
+from pyopt.ir.types import ContainerType, FunctionType, ShapedType, Type, VectorType
+
+Frame = dict[Any, Datum]
+"""The values of one call, by their Value."""
+Step = Callable[[Frame], Datum]
+"""A compiled op."""
+Routine = Callable[[Frame, Sequence[Datum]], Sequence[Datum]]
+"""A compiled block or region, from its arguments to what it yields."""
+Kernel = Callable[..., Datum]
+"""A function from an op's operands to its result."""
+
+_PAGE = 4096
+
+
+class Semantics(NamedTuple):
+    """How to run one kind of op."""
+
+    compile: Callable[[Any, Machine], Step]
+    gives_sequence: bool
+    """Whether the step returns a sequence of results, rather than the only one or nothing."""
+    lanewise: bool
+    """Whether the step, given arrays where it has scalar operands, does its work for each element of them."""
 
 
 class Machine:
     """Runs the functions of one module, which must not change meanwhile. `start` clears all but the compiled code."""
 
-    def __init__(self, jitter: Jitter | None = None) -> None:
+    def __init__(self, semantics_of: Callable[[Operation], Semantics | None], jitter: Jitter | None = None) -> None:
+        self._semantics_of = semantics_of
         self.jitter = jitter
         self.symbols = Symbols()
         self._functions: dict[Function, Routine] = {}
@@ -39,8 +60,11 @@ class Machine:
         """Those that have been used since the start."""
         self.printed: list[tuple[Type, Datum] | str] = []
         self.entered: set[Block] = set()
+        self.repeated: set[Operation] = set()
+        """The loops that have made more than one trip."""
         self.stack_allocations: list[Allocation] = []
         self._frames: list[Frame] = []
+        self._next_address = _PAGE
 
     # Running
 
@@ -89,13 +113,21 @@ class Machine:
             self.globals[definition] = buffer
         return self.globals[definition]
 
+    def address_of(self, buffer: Buffer) -> int:
+        """The aligned pointer of a memref. An allocation gets its address when first asked, and overlaps no other."""
+        allocation = buffer.allocation
+        if allocation.address is None:
+            allocation.address = self._next_address
+            self._next_address += (allocation.nbytes // _PAGE + 1) * _PAGE
+        return allocation.address + buffer.base_bytes
+
     def _live_bytes(self) -> int:
         held = [*self.globals.values(), *[item[1] for item in self.printed if isinstance(item, tuple)]]
         sizes: dict[int, int] = {}
         for value in held + [value for frame in self._frames for value in frame.values()]:
             if isinstance(value, Buffer):
                 sizes[id(value.allocation)] = value.allocation.nbytes
-            elif isinstance(array := data_of(value), np.ndarray):
+            elif isinstance(array := value.data if type(value) is Cells else data_of(value), np.ndarray):
                 owner = array.base if isinstance(array.base, np.ndarray) else array
                 sizes[id(owner)] = without_repeats(owner).nbytes
         return sum(sizes.values())
@@ -124,11 +156,9 @@ class Machine:
         """The routine returns the terminator's operands, or `gives`."""
         last = block.terminator
         steps = [self._compile(op) for op in block if op is not last and op not in skipping]
-        if last.name in BRANCHES:
-            steps.append((last, BRANCHES[last.name](last)))
-        elif last.name in SEMANTICS or last.definition.dialect is None or last.successors:
+        if self._semantics_of(last) or last.definition.dialect is None or last.successors:
             steps.append(self._compile(last))
-        parameters, cost = block.arguments, len(steps) + 1
+        parameters, cost = block.arguments, sum([_fixed_cost(op) for op in block if op not in skipping])
         given = last.operands if gives is None else gives
 
         def run(frame: Frame, arguments: Sequence[Datum]) -> Sequence[Datum]:
@@ -145,10 +175,18 @@ class Machine:
 
         return run
 
+    def is_lanewise(self, body: Block) -> bool:
+        """Whether a block of scalar ops can run for many points at once, on arrays."""
+        ops = list(body)[:-1]
+        values = body.arguments + [result for op in ops for result in op.results]
+        if any(isinstance(value.type, ContainerType) for value in values):
+            return False
+        return all(semantics and semantics.lanewise for semantics in map(self._semantics_of, ops))
+
     def _compile(self, op: Operation) -> tuple[Value | Operation, Step]:
         """The op's step, and the key under which the frame keeps what it returns."""
         try:
-            semantics = SEMANTICS.get(op.name)
+            semantics = self._semantics_of(op)
             if semantics is None:
                 raise CannotRun("is not supported by the interpreter")
             for result in op.results:
@@ -160,6 +198,11 @@ class Machine:
             return (op.results[0] if op.results else op), step
         results = op.results
         return op, lambda frame: frame.update(zip(results, step(frame), strict=True))
+
+
+def _fixed_cost(op: Operation) -> int:
+    """The steps that each execution of an op costs, apart from those that grow with the size of its arrays."""
+    return STEPS_PER_SHAPED_OP if op.results and isinstance(op.results[0].type, ContainerType) else 1
 
 
 def require_supported(type_: Type) -> None:

@@ -12,7 +12,7 @@ from pyopt.dialects.memref.layout import strides_and_offset
 from pyopt.interpreter.budget import Budget, checked_count
 from pyopt.interpreter.errors import Trap
 from pyopt.interpreter.numbers import Array, numbers_of
-from pyopt.interpreter.values import Datum, Partial, data_of, partial, rearranged
+from pyopt.interpreter.values import Datum, Partial, data_of, partial
 from pyopt.ir.types import DYNAMIC, MemRefType, Type, UnrankedMemRefType
 
 
@@ -43,7 +43,7 @@ class Cells:
         return partial(self.data[index], self.undefined[index])
 
     def get_copy(self, index: Any = ...) -> Datum:
-        return rearranged(np.array, self.get(index))
+        return partial(self.data[index].copy(), self.undefined[index].copy())
 
     def set(self, index: Any, value: Datum) -> None:
         if type(value) is Partial:
@@ -55,25 +55,34 @@ class Cells:
 class Allocation:
     """What all views of one block of memory share."""
 
-    __slots__ = ("ended", "is_constant", "is_on_heap", "nbytes", "was_written")
+    __slots__ = ("address", "ended", "is_constant", "is_on_heap", "nbytes", "was_written")
 
     def __init__(self, nbytes: int) -> None:
         self.nbytes = nbytes
+        self.address: int | None = None
         self.is_constant = False
         self.is_on_heap = True
         self.was_written = False
         self.ended = ""
-        """Once the memory is gone, how: it continues "a buffer that ..."."""
+        """Empty while the memory exists. Afterwards, the words that complete "uses a buffer that ..."."""
 
 
 class Buffer(Cells):
     """A memref: a strided view of the one-dimensional `base`. Offset and strides count elements."""
 
-    __slots__ = ("allocation", "base", "offset", "strides")
+    __slots__ = ("allocation", "base", "base_bytes", "offset", "strides")
 
     def __init__(
-        self, allocation: Allocation, base: Cells, offset: int, shape: Sequence[int], strides: Sequence[int]
+        self,
+        allocation: Allocation,
+        base: Cells,
+        offset: int,
+        shape: Sequence[int],
+        strides: Sequence[int],
+        base_bytes: int = 0,
     ) -> None:
+        """`base_bytes` is how far into the allocation `base` starts."""
+        self.base_bytes = base_bytes
         is_empty = not checked_count(shape)
         first, last = _reach(offset, shape, strides)
         if not is_empty and (first < 0 or last >= base.data.size):
@@ -106,7 +115,7 @@ class Buffer(Cells):
         return buffer
 
     def view(self, offset: int, shape: Sequence[int], strides: Sequence[int]) -> Buffer:
-        return Buffer(self.allocation, self.base, offset, shape, strides)
+        return Buffer(self.allocation, self.base, offset, shape, strides, self.base_bytes)
 
     def readable(self) -> Self:
         if self.allocation.ended:

@@ -91,7 +91,11 @@ class Floats(Numbers):
     def fit(self, x: Array) -> Array:
         if self.is_native:
             return x if x.dtype == self.dtype else x.astype(self.dtype)
-        wide = x.astype(np.float64)
+        if x.dtype == np.float32 and self.format.name == "bf16":
+            bits = x.view(np.uint32)
+            nearest_even = (bits + np.uint32(0x7FFF) + (bits >> np.uint32(16) & np.uint32(1))) & np.uint32(0xFFFF0000)
+            return np.where(x == x, nearest_even.view(np.float32), np.float32(np.nan))
+        wide = _with_sticky_bit(x).astype(np.float64)
         leading = np.maximum(np.frexp(wide)[1] - 1, bool(self.format.fraction_bits) - self.format.bias)
         gap = np.ldexp(self.epsilon, leading)
         rounded = np.rint(wide / gap) * gap
@@ -114,6 +118,14 @@ class Floats(Numbers):
         # Told apart by their bits, since np.unique would merge the two zeros.
         patterns = x.astype(np.float64).view(np.uint64)
         return _for_each_distinct(lambda bits: self.format.encode(float(bits.view(np.float64))), patterns, np.uint32)
+
+
+def _with_sticky_bit(x: Array) -> Array:
+    """Shortens 64-bit integers so that a double holds them exactly, and they still round to the same narrow float."""
+    if x.dtype.kind not in "iu" or x.dtype.itemsize < 8:
+        return x
+    low = x & x.dtype.type(2**11 - 1)
+    return np.where((low != 0) & (np.abs(x.astype(np.float64)) >= 2.0**53), (x - low) | x.dtype.type(2**11), x)
 
 
 def _for_each_distinct(function: Any, x: Array, dtype: Any) -> Array:

@@ -16,7 +16,10 @@ from pyopt.interpreter.errors import OutOfBounds, SizeMismatch, Trap
 from pyopt.interpreter.numbers import Array
 
 Datum = Any
-"""What an SSA value holds: an Array, a Partial, a Buffer or a function."""
+"""What an SSA value holds: an Array, a Partial, a Buffer, a function, or the Cells of `in_place`."""
+
+_FEW = 4096
+"""Up to this many flags are quicker to count than to search."""
 
 
 class Partial:
@@ -40,7 +43,7 @@ class Partial:
 
 def partial(data: Array, undefined: Array) -> Datum:
     """`data`, marked where `undefined` is set. Either may be broadcast to the other."""
-    if not without_repeats(undefined).any():
+    if not np.count_nonzero(undefined if undefined.size <= _FEW else without_repeats(undefined).any()):
         return data
     if undefined.shape != data.shape:
         data, undefined = np.broadcast_arrays(data, undefined)

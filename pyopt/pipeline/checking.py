@@ -9,12 +9,12 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from pyopt.ir.core import Operation
-from pyopt.ir.diagnostics import Diagnostic, DiagnosticError
+from pyopt.ir.diagnostics import Diagnostic, DiagnosticError, Note
 from pyopt.ir.limits import room_to_recurse
-from pyopt.ir.locations import Source
+from pyopt.ir.locations import Location, Source
 
 if TYPE_CHECKING:
-    from pyopt.interpreter.comparison.reference import Reference
+    from pyopt.interpreter.comparison.reference import Difference, Reference
 
 Progress = Callable[[str, int, int], None]
 """Is told what is about to run, how many functions are done, and how many there are."""
@@ -52,10 +52,18 @@ class ResultChecker:
         that promise stays in the module, so the promise holds for later passes too.
         """
         self._distinct_arguments |= distinct_arguments
-        with room_to_recurse():
-            differences = self._reference.differences(root, distinct_arguments=self._distinct_arguments)
-        for name, location, description, notes in differences:
+        for name, location, description, notes in self._differences(root):
             raise DiagnosticError(location, f"'{pass_name}' changed what {name} computes: {description}", *notes)
+
+    def after_step(self, step_name: str, step_location: Location, root: Operation) -> None:
+        """Like `after_pass`, for one op of a transform script. The error is at that op, with a note at the function."""
+        for name, location, description, notes in self._differences(root):
+            message = f"'{step_name}' changed what {name} computes: {description}"
+            raise DiagnosticError(step_location, message, Note(location, f"{name} is defined here"), *notes)
+
+    def _differences(self, root: Operation) -> list[Difference]:
+        with room_to_recurse():
+            return self._reference.differences(root, distinct_arguments=self._distinct_arguments)
 
     @property
     def warnings(self) -> list[Diagnostic]:

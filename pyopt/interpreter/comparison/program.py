@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from pyopt.dialects.func.views import Function
 from pyopt.dialects.memref.views import Global
@@ -10,9 +10,10 @@ from pyopt.interpreter.budget import MAX_STEPS
 from pyopt.interpreter.comparison.calls import Call, make_arguments
 from pyopt.interpreter.comparison.outcomes import Observation, Outcome, observe
 from pyopt.interpreter.errors import Stop
+from pyopt.interpreter.jitter import Jitter
 from pyopt.interpreter.machine import Machine
 from pyopt.interpreter.memory import Buffer
-from pyopt.interpreter.semantics.reduction import Jitter
+from pyopt.interpreter.semantics.catalog import semantics_of
 from pyopt.ir.attributes import SymbolRefAttr
 from pyopt.ir.core import Operation
 from pyopt.ir.symbols import symbol_name, visibility
@@ -23,11 +24,11 @@ class Program:
 
     def __init__(self, root: Operation, jitter: Jitter | None = None) -> None:
         self.root = root
-        self.machine = Machine(jitter)
+        self.machine = Machine(semantics_of, jitter)
         self.functions: dict[str, Function] = {}
         """The public ones that have a body."""
         self.globals: dict[str, Global] = {}
-        for op in root.walk():
+        for op in _payload(root):
             if isinstance(op, Function) and op.body.blocks and visibility(op) == "public":
                 self.functions[self._unique(self._path(op), self.functions)] = op
             elif isinstance(op, Global):
@@ -75,12 +76,21 @@ class Program:
 
     def initial_state(self, name: str) -> Observation:
         """What a global holds after a call that does not use it."""
-        machine, definition = Machine(), self.globals[name]
+        machine, definition = Machine(semantics_of), self.globals[name]
         try:
             return observe(machine, definition.type, machine.global_buffer(definition))
         except Stop as stop:
             stop.op = definition
             raise
+
+
+def _payload(root: Operation) -> Iterator[Operation]:
+    """The functions and globals of a module. Any inside a transform script belong to the script, and are left out."""
+    for op in root.walk():
+        if isinstance(op, Function | Global) and not any(
+            outer.name.startswith("transform.") for outer in op.ancestors()
+        ):
+            yield op
 
 
 def global_label(name: str) -> str:

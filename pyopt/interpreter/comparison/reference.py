@@ -14,8 +14,8 @@ from pyopt.interpreter.comparison.outcomes import Observed, Outcome, distance, f
 from pyopt.interpreter.comparison.program import Program, global_label
 from pyopt.interpreter.comparison.trials import Doubt, Trial, Trials
 from pyopt.interpreter.errors import CannotRun, OverLimit, Stop, Trap
+from pyopt.interpreter.jitter import Jitter
 from pyopt.interpreter.numbers import Array
-from pyopt.interpreter.semantics.reduction import Jitter
 from pyopt.interpreter.values import data_of
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import Diagnostic, Note

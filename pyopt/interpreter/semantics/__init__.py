@@ -1,21 +1,7 @@
-"""What each op does, one module for each dialect. Importing a module enters its ops in the tables."""
+"""What each op does.
 
-from pyopt.interpreter.semantics import (  # noqa: F401
-    affine,
-    arith,
-    bufferization,
-    cf,
-    func,
-    index,
-    linalg,
-    math,
-    memref,
-    scf,
-    tensor,
-    vector,
-    vector_memory,
-    winograd,
-)
-from pyopt.interpreter.semantics.table import BRANCHES, SEMANTICS
-
-__all__ = ["BRANCHES", "SEMANTICS"]
+table                                   how to write an entry for an op
+catalog                                 finds the entry for an op, including one that a plugin defines
+arith, scf, vector, ...                 the entries of one dialect each
+arithmetic, reduction, iteration_space  what several dialects compute in the same way
+"""

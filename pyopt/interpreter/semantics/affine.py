@@ -6,18 +6,18 @@ import functools
 import itertools
 import operator
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pyopt.dialects.affine.views import Linearize, MixedRadix, Parallel
 from pyopt.interpreter.errors import CannotRun, Trap
+from pyopt.interpreter.machine import Frame, Kernel, Machine, Step
 from pyopt.interpreter.numbers import Array, numbers_of
 from pyopt.interpreter.semantics.arithmetic import BINARY
 from pyopt.interpreter.semantics.memref import arith_name, load, store
 from pyopt.interpreter.semantics.reduction import identity
-from pyopt.interpreter.semantics.scf import iterations, points, two_way_step
-from pyopt.interpreter.semantics.table import Frame, Kernel, Step, elementwise, runs, values_reader
+from pyopt.interpreter.semantics.scf import iterations, points, sequential_step, two_way_step
+from pyopt.interpreter.semantics.table import elementwise, runs
 from pyopt.interpreter.semantics.vector_memory import load_vector, store_vector
 from pyopt.interpreter.values import Datum, computed, defined, partial
 from pyopt.ir.affine_expr import ADD, CEILDIV, FLOORDIV, MOD, MUL, AffineExpr, Binary, Constant, Dim, Symbol
@@ -25,11 +25,8 @@ from pyopt.ir.affine_map import AffineMap, IntegerSet
 from pyopt.ir.core import Operation
 from pyopt.ir.interfaces import AffineAccess, AffineLoop, AppliedMap
 
-if TYPE_CHECKING:
-    from pyopt.interpreter.machine import Machine
-
 _Formula = Callable[[Sequence[Array]], Array]
-"""From dimensions, then symbols. Each is one index or an array of them."""
+"""A compiled affine expression. It takes the dimensions and then the symbols, each one index or an array of them."""
 
 _OPERATORS: dict[str, Callable[[Array, Array], Array]] = {
     ADD: operator.add,
@@ -86,7 +83,7 @@ def _apply(op: Operation, machine: Machine) -> Kernel:
 
 
 def _basis_reader(op: MixedRadix) -> Callable[[Sequence[Array]], list[Array]]:
-    """From the op's last operands, the dynamic ones of its basis, to the whole basis."""
+    """Gives a function that takes the dynamic sizes of the basis and returns the whole basis."""
     written = op.basis
 
     def read(dynamic: Sequence[Array]) -> list[Array]:
@@ -112,16 +109,22 @@ def _delinearize(op: MixedRadix, machine: Machine) -> Kernel:
 
 @elementwise("affine.linearize_index")
 def _linearize(op: Linearize, machine: Machine) -> Kernel:
-    """Poison if a size of the basis is not positive, or if a digit is out of the range that `disjoint` promises."""
+    """Poison if a size of the basis is not positive, or if an index is out of the range that `disjoint` promises.
+
+    That promise gives the first index no lower bound.
+    """
     basis, count, is_disjoint = _basis_reader(op), len(op.multi_index), op.is_disjoint
 
     def linearize(*operands: Array) -> Datum:
         total, weight, broken = np.int64(0), np.int64(1), np.False_
-        for digit, size in itertools.zip_longest(operands[:count][::-1], basis(operands[count:])[::-1]):
+        digits = itertools.zip_longest(operands[:count][::-1], basis(operands[count:])[::-1])
+        for place, (digit, size) in enumerate(digits, 1):
             total = total + digit * weight
             if size is not None:
                 weight = weight * size
-                broken = broken | ((digit < 0) | (digit >= size) if is_disjoint else size <= 0)
+                broken = broken | (size <= 0)
+                if is_disjoint:
+                    broken = broken | (digit >= size) | ((digit < 0) & (place < count))
         return partial(total, broken)
 
     return linearize
@@ -130,30 +133,22 @@ def _linearize(op: Linearize, machine: Machine) -> Kernel:
 # Control flow
 
 
-def _iterations_reader(op: AffineLoop, machine: Machine) -> Callable[[Frame], list[range]]:
+def _iterations_reader(op: AffineLoop) -> Callable[[Frame], list[range]]:
     lowers, uppers = [list(map(_results_reader, bounds)) for bounds in (op.lower_bounds, op.upper_bounds)]
     steps = op.steps
     return lambda frame: iterations(
-        machine, [int(max(bound(frame))) for bound in lowers], [int(min(bound(frame))) for bound in uppers], steps
+        [int(max(bound(frame))) for bound in lowers], [int(min(bound(frame))) for bound in uppers], steps
     )
 
 
 @runs("affine.for", gives_sequence=True)
 def _for(op: AffineLoop, machine: Machine) -> Step:
-    body, inits, ranges = machine.block(op.body), values_reader(op.inits), _iterations_reader(op, machine)
-
-    def run(frame: Frame) -> Sequence[Datum]:
-        carried: Sequence[Datum] = inits(frame)
-        for position in ranges(frame)[0]:
-            carried = body(frame, [np.int64(position), *carried])
-        return carried
-
-    return run
+    return sequential_step(op, machine, _iterations_reader(op), np.int64)
 
 
 @runs("affine.parallel", gives_sequence=True)
 def _parallel(op: Parallel, machine: Machine) -> Step:
-    body, ranges = machine.block(op.body), _iterations_reader(op, machine)
+    body, ranges = machine.block(op.body), _iterations_reader(op)
     kinds = list(map(arith_name, op.reductions))
     if "assign" in kinds:
         raise CannotRun("reduces by assignment, which has no one result")
@@ -161,7 +156,7 @@ def _parallel(op: Parallel, machine: Machine) -> Step:
 
     def run(frame: Frame) -> Sequence[Datum]:
         totals = [identity(kind, n) for kind, n in zip(kinds, numbers, strict=True)]
-        for point in points(ranges(frame)):
+        for point in points(op, machine, ranges(frame)):
             for number, term in enumerate(body(frame, point)):
                 combine = functools.partial(BINARY[kinds[number]], numbers[number])
                 totals[number] = computed(combine, totals[number], term)

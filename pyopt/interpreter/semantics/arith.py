@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import functools
 import operator
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pyopt.dialects.arith.views import Compare
 from pyopt.interpreter.constants import constant_value
 from pyopt.interpreter.errors import CannotRun
+from pyopt.interpreter.machine import Frame, Kernel, Machine, Step
 from pyopt.interpreter.numbers import Array, Floats, Integers, integers_of, numbers_of, truth
 from pyopt.interpreter.semantics.arithmetic import (
     BINARY,
@@ -20,26 +21,12 @@ from pyopt.interpreter.semantics.arithmetic import (
     float_comparison,
     integer_comparison,
 )
-from pyopt.interpreter.semantics.table import (
-    Frame,
-    Kernel,
-    Step,
-    elementwise,
-    elementwise_step,
-    enum_case,
-    runs,
-    with_one_shape,
-)
+from pyopt.interpreter.semantics.reduction import disturbed_if_accumulating
+from pyopt.interpreter.semantics.table import elementwise, elementwise_step, enum_case, runs, with_one_shape
 from pyopt.interpreter.values import Datum, Partial, data_of, defined, never_written, partial, selected, undefined_in
 from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.core import Operation
-from pyopt.ir.interfaces import LoopLike, Structured
 from pyopt.ir.types import FunctionType, MemRefType, ShapedType, UnrankedMemRefType
-
-if TYPE_CHECKING:
-    from pyopt.interpreter.machine import Machine
-
-_READS = {"memref.load", "affine.load", "tensor.extract", "vector.load", "affine.vector_load", "vector.transfer_read"}
 
 
 @runs("arith.constant", "index.constant", "index.bool.constant", lanewise=True)
@@ -77,11 +64,11 @@ def _binary(op: Operation, machine: Machine) -> Step:
 
 def binary_step(op: Operation, machine: Machine, name: str) -> Step:
     n, function = numbers_of(op.result.type), _with_promises(op, name)
-    jitter = machine.jitter
-    if jitter and isinstance(n, Floats) and name in ("addf", "subf", "mulf") and _may_accumulate(op):
-        return elementwise_step(op, machine, lambda a, b: jitter.disturbed(n, x := function(n, a, b), np.abs(x)))
     is_plain = n.is_native and function is BINARY[name] and name in _AS_IN_NUMPY
-    step = elementwise_step(op, machine, _AS_IN_NUMPY[name] if is_plain else lambda a, b: function(n, a, b))
+    kernel = _AS_IN_NUMPY[name] if is_plain else functools.partial(function, n)
+    if name in ("addf", "subf", "mulf"):
+        kernel = disturbed_if_accumulating(op, machine, kernel)
+    step = elementwise_step(op, machine, kernel)
     if name not in DIVISIONS:
         return step
     divisor = op.operands[1]
@@ -91,20 +78,6 @@ def binary_step(op: Operation, machine: Machine, name: str) -> Step:
         return step(frame)
 
     return divide
-
-
-def _may_accumulate(op: Operation) -> bool:
-    """Whether it could be one step of a reduction that is written as a loop."""
-    if not any(isinstance(around, LoopLike | Structured) for around in op.ancestors()):
-        return False
-    for operand in op.operands:
-        owner = operand.argument_of.parent_op if operand.argument_of else None
-        if isinstance(owner, Structured):
-            if any(owner.reduces) and operand.index >= len(owner.inputs):
-                return True
-        elif isinstance(owner, LoopLike) or (operand.op and operand.op.name in _READS and op.name != "arith.mulf"):
-            return True
-    return False
 
 
 _UNBOUNDED: dict[str, Kernel] = {**_AS_IN_NUMPY, "shli": lambda a, b: a << b % 64}

@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from pyopt.interpreter.errors import CannotRun
+from pyopt.interpreter.machine import Kernel, Machine, Step
 from pyopt.interpreter.memory import Buffer
 from pyopt.interpreter.numbers import numbers_of
 from pyopt.interpreter.semantics.memref import copy_into
-from pyopt.interpreter.semantics.table import Kernel, Step, computes, runs
+from pyopt.interpreter.semantics.table import computes, runs
 from pyopt.interpreter.semantics.tensor import shape_reader
 from pyopt.interpreter.values import Datum, never_written, require_shape
 from pyopt.ir.core import Operation
 from pyopt.ir.types import MemRefType
-
-if TYPE_CHECKING:
-    from pyopt.interpreter.machine import Machine
 
 
 @runs("bufferization.alloc_tensor")

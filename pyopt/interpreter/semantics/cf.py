@@ -3,22 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
 
 from pyopt.dialects.cf.views import Jump, Switch
 from pyopt.interpreter.errors import Abort
+from pyopt.interpreter.machine import Frame, Kernel, Machine, Step
 from pyopt.interpreter.numbers import integers_of
-from pyopt.interpreter.semantics.table import BRANCHES, Frame, Kernel, computes
+from pyopt.interpreter.semantics.table import computes, runs
 from pyopt.interpreter.values import Datum
 from pyopt.ir.core import Block, Operation
 
-if TYPE_CHECKING:
-    from pyopt.interpreter.machine import Machine
 
-_Branch = Callable[[Frame], tuple[Block, Sequence[Datum]]]
-
-
-def _branch(op: Jump, choose: Callable[[Frame], int]) -> _Branch:
+def _branch(op: Jump, choose: Callable[[Frame], int]) -> Step:
+    """The step of a terminator with successors gives the next block and its arguments."""
     targets = list(zip(op.successors, op.passed, strict=True))
 
     def branch(frame: Frame) -> tuple[Block, Sequence[Datum]]:
@@ -28,18 +24,15 @@ def _branch(op: Jump, choose: Callable[[Frame], int]) -> _Branch:
     return branch
 
 
-def _switch(op: Switch) -> _Branch:
+@runs("cf.switch")
+def _switch(op: Switch, machine: Machine) -> Step:
     flag = op.operands[0]
     cases = [int(integers_of(flag.type).of(value)) for value in op.case_values]
     return _branch(op, lambda frame: cases.index(value) + 1 if (value := int(frame[flag])) in cases else 0)
 
 
-_JUMPS: dict[str, Callable[[Any], _Branch]] = {
-    "cf.br": lambda op: _branch(op, lambda frame: 0),
-    "cf.cond_br": lambda op: _branch(op, lambda frame: 0 if frame[op.operands[0]] else 1),
-    "cf.switch": _switch,
-}
-BRANCHES.update(_JUMPS)
+runs("cf.br")(lambda op, machine: _branch(op, lambda frame: 0))
+runs("cf.cond_br")(lambda op, machine: _branch(op, lambda frame: 0 if frame[op.operands[0]] else 1))
 
 
 @computes("cf.assert")

@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from pyopt.dialects.func.views import Function
 from pyopt.interpreter.errors import CannotRun
-from pyopt.interpreter.semantics.table import Kernel, Step, computes, runs, values_reader
+from pyopt.interpreter.machine import Kernel, Machine, Step
+from pyopt.interpreter.semantics.table import computes, runs, values_reader
 from pyopt.ir.attributes import SymbolRefAttr
 from pyopt.ir.core import Operation
-
-if TYPE_CHECKING:
-    from pyopt.interpreter.machine import Machine
 
 
 def _function_named(op: Operation, name: str, machine: Machine) -> Function:

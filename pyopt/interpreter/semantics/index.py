@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
+from pyopt.interpreter.machine import Kernel, Machine, Step
 from pyopt.interpreter.numbers import integers_of
 from pyopt.interpreter.semantics.arith import binary_step
 from pyopt.interpreter.semantics.arithmetic import BINARY, integer_comparison
-from pyopt.interpreter.semantics.table import Kernel, Step, elementwise, enum_case, runs
+from pyopt.interpreter.semantics.table import elementwise, enum_case, runs
 from pyopt.ir.core import Operation
 from pyopt.ir.types import INDEX
-
-if TYPE_CHECKING:
-    from pyopt.interpreter.machine import Machine
 
 _AS_IN_ARITH = {f"index.{name[:-1]}": name for name in BINARY if name.endswith("i")}
 

@@ -4,37 +4,33 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pyopt.dialects.linalg import ops as linalg
 from pyopt.dialects.linalg.views import IndexOp, Pack, Relayout, Softmax
 from pyopt.interpreter.errors import SizeMismatch, Trap
+from pyopt.interpreter.machine import Frame, Machine, Step
 from pyopt.interpreter.memory import Buffer
 from pyopt.interpreter.numbers import numbers_of
 from pyopt.interpreter.semantics.iteration_space import coordinate
 from pyopt.interpreter.semantics.memref import copy_into
 from pyopt.interpreter.semantics.reduction import fold, identity
 from pyopt.interpreter.semantics.structured import StructuredRunner
-from pyopt.interpreter.semantics.table import Frame, Step, indices_reader, runs
+from pyopt.interpreter.semantics.table import indices_reader, runs
 from pyopt.interpreter.semantics.tensor import updated
 from pyopt.interpreter.values import Datum, computed, never_written, rearranged, require_shape, splat
 from pyopt.ir.core import Operation
 from pyopt.ir.interfaces import Structured
 
-if TYPE_CHECKING:
-    from pyopt.interpreter.machine import Machine
 
-
-@runs(*[op.name for op in linalg.DIALECT.ops.values() if issubclass(op.view, Structured)], gives_sequence=True)
+@runs("linalg.generic", gives_sequence=True)
 def _structured(op: Structured, machine: Machine) -> Step:
     return StructuredRunner(op, machine).run
 
 
 @runs("linalg.index", lanewise=True)
 def _index(op: IndexOp, machine: Machine) -> Step:
-    """The frame holds, under the body, the point or the box that it is running for."""
+    """The runner keeps the current point, or box of points, in the frame, with the op's body as the key."""
     body, loop = next(around.body for around in op.ancestors() if isinstance(around, Structured)), op.dim
 
     def index(frame: Frame) -> Datum:
@@ -87,11 +83,11 @@ class _Packing:
             counts = [max(count, packed[outer_order.index(dim)]) for dim, count in enumerate(counts)]
         require_shape("the packed operand", packed, [*[counts[dim] for dim in outer_order], *tiles])
         self.split = [size for dim, count in enumerate(counts) for size in (count, tile_of.get(dim, 1))]
-        """The padded shape with each dimension as two: which tile, and where in it."""
+        """The padded shape with each dimension split in two: the number of tiles, and the size of a tile."""
         self.padded = [math.prod(self.split[2 * dim : 2 * dim + 2]) for dim in range(rank)]
         untiled = [dim for dim in range(rank) if dim not in tile_of]
         self.order = [2 * dim for dim in outer_order] + [2 * dim + 1 for dim in [*op.inner_dims, *untiled]]
-        """From the split dimensions to the packed ones, which some of size 1 then follow."""
+        """The transposition from `split` to the packed shape. The size-1 tiles of untiled dimensions come last."""
         self.unpadded = tuple([slice(size) for size in plain])
 
 

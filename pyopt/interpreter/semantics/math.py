@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pyopt.interpreter.errors import Trap
-from pyopt.interpreter.numbers import Array, Floats, Integers, Numbers, integers_of, numbers_of, truth
-from pyopt.interpreter.semantics.table import Kernel, elementwise
+from pyopt.interpreter.machine import Kernel, Machine
+from pyopt.interpreter.numbers import Array, Floats, Integers, integers_of, numbers_of, truth
+from pyopt.interpreter.semantics.multiply_add import fused_multiply_add
+from pyopt.interpreter.semantics.reduction import disturbed_if_accumulating
+from pyopt.interpreter.semantics.table import elementwise
 from pyopt.ir.core import Operation
-
-if TYPE_CHECKING:
-    from pyopt.interpreter.machine import Machine
 
 
 def _round_half_away(x: Array) -> Array:
@@ -70,15 +69,10 @@ def _sine_and_cosine(op: Operation, machine: Machine) -> Kernel:
     return lambda x: (n.fit(np.sin(x, dtype=np.float64)), n.fit(np.cos(x, dtype=np.float64)))
 
 
-def fused_multiply_add(n: Numbers, a: Array, b: Array, c: Array) -> Array:
-    wide = np.longdouble if n.width == 64 else np.float64
-    return n.fit(a.astype(wide) * b.astype(wide) + c.astype(wide))
-
-
 @elementwise("math.fma", "vector.fma")
 def _fma(op: Operation, machine: Machine) -> Kernel:
     n = numbers_of(op.result.type)
-    return lambda a, b, c: fused_multiply_add(n, a, b, c)
+    return disturbed_if_accumulating(op, machine, lambda a, b, c: fused_multiply_add(machine.budget, n, a, b, c))
 
 
 _CLASSES: dict[str, Callable[[Floats, Array], Array]] = {

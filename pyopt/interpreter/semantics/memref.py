@@ -6,7 +6,6 @@ import functools
 import math
 import operator
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,10 +15,11 @@ from pyopt.dialects.memref.views import Global, ReinterpretCast, SubView
 from pyopt.dialects.shaped.reshapes import Expansion, Regrouping, collapsed_shape
 from pyopt.interpreter.budget import STEPS_PER_ARRAY_OP
 from pyopt.interpreter.errors import Abort, CannotRun, SizeMismatch, Trap
+from pyopt.interpreter.machine import Frame, Kernel, Machine, Step
 from pyopt.interpreter.memory import Buffer, Cells, row_major_strides
 from pyopt.interpreter.numbers import integers_of, numbers_of
 from pyopt.interpreter.semantics.arithmetic import BINARY
-from pyopt.interpreter.semantics.table import Frame, Kernel, Step, computes, indices_reader, runs, values_reader
+from pyopt.interpreter.semantics.table import computes, indices_reader, runs, values_reader
 from pyopt.interpreter.semantics.tensor import (
     conforming,
     expanded_shape_reader,
@@ -32,9 +32,6 @@ from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import IntegerAttr, SymbolRefAttr
 from pyopt.ir.core import Operation
 from pyopt.ir.types import DYNAMIC, INDEX, MemRefType
-
-if TYPE_CHECKING:
-    from pyopt.interpreter.machine import Machine
 
 
 def arith_name(kind: str) -> str:
@@ -102,7 +99,7 @@ def _get_global(op: Operation, machine: Machine) -> Kernel:
 
 
 def _position(buffer: Buffer, indices: Sequence[Datum]) -> tuple[int, ...]:
-    """`checked_position` for single indices, where every load and store of a scalar loop passes."""
+    """A faster `checked_position` for single indices, since every load and store of a scalar loop calls it."""
     position, shape = tuple(map(int, indices)), buffer.data.shape
     if position and (min(position) < 0 or not all(map(operator.lt, position, shape))):
         checked_position(position, shape)
@@ -230,6 +227,11 @@ def _strided_metadata(op: Operation, machine: Machine) -> Kernel:
     return metadata
 
 
+@computes("memref.extract_aligned_pointer_as_index")
+def _aligned_pointer(op: Operation, machine: Machine) -> Kernel:
+    return lambda buffer: np.int64(machine.address_of(buffer))
+
+
 @computes("memref.transpose")
 def _transpose(op: Operation, machine: Machine) -> Kernel:
     order = op.property_as("permutation", AffineMap)
@@ -291,8 +293,9 @@ def _view_bytes(op: Operation, machine: Machine) -> Step:
     def view(frame: Frame) -> Buffer:
         buffer, shape = frame[source], read_shape(frame)
         box = checked_box(buffer.shape, [int(frame[shift])], [math.prod(shape) * n.dtype.itemsize], [1])
+        start = buffer.base_bytes + buffer.offset + int(frame[shift])
         # An element is undefined if one of its bytes is, so their flags are read as one number too.
         base = Cells(buffer.data[box].view(n.dtype), buffer.undefined[box].view(f"u{n.dtype.itemsize}"))
-        return Buffer(buffer.allocation, base, 0, shape, row_major_strides(shape))
+        return Buffer(buffer.allocation, base, 0, shape, row_major_strides(shape), start)
 
     return view

@@ -5,64 +5,85 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pyopt.dialects.tensor.views import TensorSlice
 from pyopt.interpreter.errors import Stop, Trap
+from pyopt.interpreter.in_place import settler
+from pyopt.interpreter.machine import Frame, Machine, Step
 from pyopt.interpreter.memory import Cells
 from pyopt.interpreter.numbers import Array, integers_of
-from pyopt.interpreter.semantics.table import Frame, Step, indices_reader, integer_list, runs, values_reader
+from pyopt.interpreter.semantics.table import indices_reader, integer_list, runs, values_reader
 from pyopt.interpreter.semantics.tensor import inserted_tile
 from pyopt.interpreter.values import Datum
 from pyopt.ir.core import Operation
-from pyopt.ir.interfaces import CountedLoop
+from pyopt.ir.interfaces import CountedLoop, LoopLike
 
-if TYPE_CHECKING:
-    from pyopt.interpreter.machine import Machine
+_STEPS_PER_LOOP = 4
 
 
-def iterations(machine: Machine, lowers: Sequence[int], uppers: Sequence[int], steps: Sequence[int]) -> list[range]:
-    """The range of each induction variable. All are empty if one is."""
-    if any(step <= 0 for step in steps):
+def iterations(lowers: Sequence[int], uppers: Sequence[int], steps: Sequence[int]) -> list[range]:
+    """The range of each induction variable."""
+    if steps and min(steps) <= 0:
         raise Trap(f"has the step {min(steps)}, which is not positive")
-    bounds = list(zip(lowers, uppers, steps, strict=True))
-    count = math.prod([max(-((lower - upper) // step), 0) for lower, upper, step in bounds])
+    return list(map(range, lowers, uppers, steps))
+
+
+def trips(op: Operation, machine: Machine, ranges: Sequence[range]) -> Iterator[tuple[int, ...]]:
+    """The points of a loop in row-major order, for as long as the budget lasts."""
+    # len() cannot count a range that is longer than 2**63.
+    count = math.prod([max(-((each.start - each.stop) // each.step), 0) for each in ranges])
+    machine.budget.spend(_STEPS_PER_LOOP)
     machine.budget.require(count)
-    return [range(*triple) if count else range(0) for triple in bounds]
+    if count > 1:
+        machine.repeated.add(op)
+    if not count:
+        return iter(())
+    return machine.budget.paced(zip(ranges[0]) if len(ranges) == 1 else itertools.product(*ranges), count)
 
 
-def points(ranges: Sequence[range]) -> Iterator[tuple[Array, ...]]:
-    return (tuple(map(np.int64, point)) for point in itertools.product(*ranges))
+def points(op: Operation, machine: Machine, ranges: Sequence[range]) -> Iterator[tuple[Array, ...]]:
+    return (tuple(map(np.int64, point)) for point in trips(op, machine, ranges))
 
 
-def _iterations_reader(op: CountedLoop, machine: Machine) -> Callable[[Frame], list[range]]:
+def sequential_step(
+    op: LoopLike, machine: Machine, ranges: Callable[[Frame], list[range]], counter: Callable[[int], Array]
+) -> Step:
+    """For `scf.for` and `affine.for`. `counter` makes the value of the induction variable."""
+    body, inits = machine.block(op.body), values_reader(op.inits)
+    as_arguments, as_results = settler(op.iter_args), settler(op.results)
+
+    def run(frame: Frame) -> Sequence[Datum]:
+        carried: Sequence[Datum] = inits(frame)
+        for (position,) in trips(op, machine, ranges(frame)):
+            carried = body(frame, [counter(position), *as_arguments(carried)])
+        return as_results(carried)
+
+    return run
+
+
+def _iterations_reader(op: CountedLoop) -> Callable[[Frame], list[range]]:
     lowers, uppers, steps = map(indices_reader, (op.lower_bounds, op.upper_bounds, op.steps))
-    return lambda frame: iterations(machine, lowers(frame), uppers(frame), steps(frame))
+    return lambda frame: iterations(lowers(frame), uppers(frame), steps(frame))
 
 
 @runs("scf.for", gives_sequence=True)
 def _for(op: CountedLoop, machine: Machine) -> Step:
-    body, inits = machine.block(op.body), values_reader(op.inits)
     bounds = indices_reader([*op.lower_bounds, *op.upper_bounds, *op.steps])
     n, is_unsigned = integers_of(op.induction_variables[0].type), op.compares_unsigned
-    counter = n.of if is_unsigned else n.dtype.type
 
-    def run(frame: Frame) -> Sequence[Datum]:
+    def ranges(frame: Frame) -> list[range]:
         lower, upper, step = [bound % 2**n.width for bound in bounds(frame)] if is_unsigned else bounds(frame)
-        carried: Sequence[Datum] = inits(frame)
-        for position in iterations(machine, [lower], [upper], [step])[0]:
-            carried = body(frame, [counter(position), *carried])
-        return carried
+        return iterations([lower], [upper], [step])
 
-    return run
+    return sequential_step(op, machine, ranges, n.of if is_unsigned else n.dtype.type)
 
 
 @runs("scf.forall", gives_sequence=True)
 def _forall(op: CountedLoop, machine: Machine) -> Step:
     """Every iteration reads the shared outputs as they were at the start, and no element may be written twice."""
-    body, inits, ranges = machine.block(op.body), values_reader(op.inits), _iterations_reader(op, machine)
+    body, inits, ranges = machine.block(op.body), values_reader(op.inits), _iterations_reader(op)
     insertions = [
         (insertion, op.iter_args.index(insertion.operands[1]), inserted_tile(insertion))
         for insertion in op.body.terminator.regions[0].entry
@@ -73,7 +94,7 @@ def _forall(op: CountedLoop, machine: Machine) -> Step:
         shared = inits(frame)
         outputs = [Cells.copy_of(value, machine.budget) for value in shared]
         written = [np.zeros(value.shape, bool) for value in shared]
-        for point in points(ranges(frame)):
+        for point in points(op, machine, ranges(frame)):
             body(frame, [*point, *shared])
             for insertion, number, tile_of in insertions:
                 try:
@@ -100,12 +121,12 @@ def _claim(written: Array, box: tuple[slice, ...]) -> None:
 
 @runs("scf.parallel", gives_sequence=True)
 def _parallel(op: CountedLoop, machine: Machine) -> Step:
-    body, inits, ranges = machine.block(op.body), values_reader(op.inits), _iterations_reader(op, machine)
+    body, inits, ranges = machine.block(op.body), values_reader(op.inits), _iterations_reader(op)
     combiners = [machine.region(region) for region in op.body.terminator.regions]
 
     def run(frame: Frame) -> Sequence[Datum]:
         totals = inits(frame)
-        for point in points(ranges(frame)):
+        for point in points(op, machine, ranges(frame)):
             for number, term in enumerate(body(frame, point)):
                 [totals[number]] = combiners[number](frame, [totals[number], term])
         return totals
@@ -129,7 +150,8 @@ def _while(op: Operation, machine: Machine) -> Step:
 def two_way_step(op: Operation, machine: Machine, holds: Callable[[Frame], Datum]) -> Step:
     then = machine.region(op.regions[0])
     otherwise = machine.region(op.regions[1]) if op.regions[1].blocks else None
-    return lambda frame: then(frame, ()) if holds(frame) else otherwise(frame, ()) if otherwise else ()
+    as_results = settler(op.results)
+    return lambda frame: as_results(then(frame, ()) if holds(frame) else otherwise(frame, ()) if otherwise else ())
 
 
 @runs("scf.if", gives_sequence=True)

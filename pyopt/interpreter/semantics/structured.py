@@ -13,11 +13,12 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from pyopt.interpreter.budget import ELEMENTS_PER_STEP, PRODUCTS_PER_STEP, STEPS_PER_ARRAY_OP
+from pyopt.interpreter.machine import Frame, Machine
 from pyopt.interpreter.memory import Buffer, Cells
 from pyopt.interpreter.numbers import Array, Floats, numbers_of
 from pyopt.interpreter.semantics import iteration_space as space
@@ -25,15 +26,11 @@ from pyopt.interpreter.semantics.affine import formula
 from pyopt.interpreter.semantics.iteration_space import Box
 from pyopt.interpreter.semantics.memref import load
 from pyopt.interpreter.semantics.reduction import COMBINERS, fold
-from pyopt.interpreter.semantics.table import Frame, is_lanewise
 from pyopt.interpreter.values import Datum, Partial, checked_position, computed, rearranged, splat
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import Structured
 from pyopt.ir.types import MemRefType, TensorType
-
-if TYPE_CHECKING:
-    from pyopt.interpreter.machine import Machine
 
 _POINTS_PER_BOX = 2**18
 _POINTS_PER_EINSUM = 2**24
@@ -105,7 +102,7 @@ class StructuredRunner:
         self._op_count = len(list(op.body))
 
         init_maps = self._maps[self._input_count :]
-        self._on_arrays = bool(init_maps) and is_lanewise(op.body) and all(self._layouts[self._input_count :])
+        self._on_arrays = bool(init_maps) and machine.is_lanewise(op.body) and all(self._layouts[self._input_count :])
         if not op.results and any(inner.name == "memref.load" for inner in op.body):
             self._on_arrays = False
         self._serial = {loop for map_ in init_maps for loop in set(range(map_.dim_count)) - space.plain_loops(map_)}

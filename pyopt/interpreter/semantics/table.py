@@ -6,39 +6,19 @@ An entry compiles an op: it reads properties and types once, and returns the clo
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
+from pyopt.interpreter.budget import ELEMENTS_PER_STEP
+from pyopt.interpreter.machine import Frame, Kernel, Machine, Semantics, Step
 from pyopt.interpreter.values import Datum, Partial, computed, require_shape
 from pyopt.ir.attributes import ArrayAttr, DenseArrayAttr, EnumAttr, IntegerAttr
-from pyopt.ir.core import Block, Operation, Value
+from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import Index
-from pyopt.ir.types import ContainerType
-
-if TYPE_CHECKING:
-    from pyopt.interpreter.machine import Machine
-
-Frame = dict[Any, Datum]
-"""The values of one call, by their Value."""
-Step = Callable[[Frame], Datum]
-Routine = Callable[[Frame, Sequence[Datum]], Sequence[Datum]]
-"""A compiled block or region, from its arguments to what it yields."""
-Kernel = Callable[..., Datum]
-"""From an op's operands to its result."""
+from pyopt.ir.types import ContainerType, VectorType
 
 _Compiler = TypeVar("_Compiler", bound=Callable[..., Any])
 
-
-class Semantics(NamedTuple):
-    compile: Callable[[Any, Machine], Step]
-    gives_sequence: bool
-    """Whether the step returns a sequence of results, rather than the only one or nothing."""
-    lanewise: bool
-    """Whether the step, given arrays where it has scalar operands, does its work for each element of them."""
-
-
 SEMANTICS: dict[str, Semantics] = {}
-BRANCHES: dict[str, Callable[[Operation], Callable[[Frame], tuple[Block, Sequence[Datum]]]]] = {}
-"""Terminators with successors. Their step gives the next block and its arguments."""
 
 
 def runs(*names: str, gives_sequence: bool = False, lanewise: bool = False) -> Callable[[_Compiler], _Compiler]:
@@ -58,7 +38,7 @@ def computes(*names: str, gives_sequence: bool = False, lanewise: bool = False) 
         @runs(*names, gives_sequence=gives_sequence, lanewise=lanewise)
         def compile_(op: Operation, machine: Machine) -> Step:
             kernel, operands = make_kernel(op, machine), op.operands
-            return lambda frame: kernel(*[frame[operand] for operand in operands])
+            return lambda frame: kernel(*map(frame.__getitem__, operands))
 
         return make_kernel
 
@@ -100,6 +80,8 @@ def with_one_shape(op: Operation, machine: Machine, step: Step) -> Step:
     shaped = [operand for operand in op.operands if isinstance(operand.type, ContainerType)]
     if not shaped:
         return step
+    if isinstance(shaped[0].type, VectorType) and shaped[0].type.element_count <= ELEMENTS_PER_STEP:
+        return step  # The verifier has compared the shapes, and the fixed cost of the op covers a small vector.
 
     def checked(frame: Frame) -> Datum:
         shape = frame[shaped[0]].shape
@@ -130,11 +112,3 @@ def integer_list(op: Operation, name: str) -> list[int]:
 def enum_case(op: Operation, name: str, default: str = "") -> str:
     found = op.properties.get(name)
     return found.value if isinstance(found, EnumAttr) else default
-
-
-def is_lanewise(body: Block) -> bool:
-    """Whether a block of scalar ops can run for many points at once, on arrays."""
-    ops = list(body)[:-1]
-    if any(isinstance(value.type, ContainerType) for value in body.arguments + [r for op in ops for r in op.results]):
-        return False
-    return all(op.name in SEMANTICS and SEMANTICS[op.name].lanewise for op in ops)

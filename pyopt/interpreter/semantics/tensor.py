@@ -4,33 +4,28 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from pyopt.dialects.memref.views import SubView
 from pyopt.dialects.shaped.reshapes import Expansion, Regrouping, collapsed_shape
 from pyopt.dialects.tensor.views import Pad, TensorSlice
-from pyopt.interpreter.budget import STEPS_PER_ARRAY_OP
 from pyopt.interpreter.errors import SizeMismatch, Trap
-from pyopt.interpreter.memory import Cells
+from pyopt.interpreter.in_place import stays_writable
+from pyopt.interpreter.machine import Frame, Kernel, Machine, Step
+from pyopt.interpreter.memory import Buffer, Cells
 from pyopt.interpreter.numbers import numbers_of
-from pyopt.interpreter.semantics.table import (
-    Frame,
-    Kernel,
-    Step,
-    computes,
-    indices_reader,
-    is_lanewise,
-    runs,
-)
+from pyopt.interpreter.semantics.table import computes, indices_reader, runs
 from pyopt.interpreter.values import (
     Datum,
+    Partial,
     checked_box,
     checked_position,
     data_of,
     defined,
     never_written,
+    partial,
     rearranged,
     require_shape,
     splat,
@@ -40,9 +35,6 @@ from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.core import Block, Operation, Value
 from pyopt.ir.interfaces import Slice, join_indices
 from pyopt.ir.types import DYNAMIC, ShapedType, Type
-
-if TYPE_CHECKING:
-    from pyopt.interpreter.machine import Machine
 
 
 def shape_reader(type_: Type, dynamic_sizes: Sequence[Value]) -> Callable[[Frame], list[int]]:
@@ -140,7 +132,7 @@ def _from_elements(op: Operation, machine: Machine) -> Kernel:
 
 def _filler(body: Block, machine: Machine) -> Callable[[Frame, Cells, Any], None]:
     """Sets the cells that a mask marks to what `body` yields for their indices."""
-    run, at_once = machine.block(body), is_lanewise(body)
+    run, at_once = machine.block(body), machine.is_lanewise(body)
     ignores_indices = not any(argument.uses for argument in body.arguments)
 
     def fill(frame: Frame, cells: Cells, mask: Any) -> None:
@@ -209,13 +201,16 @@ def _concat(op: Operation, machine: Machine) -> Kernel:
 # Elements and slices
 
 
+def part_of(source: Datum, index: Any) -> Datum:
+    """What a tensor or a buffer holds at `index` now. Later writes to the source do not show in it."""
+    if isinstance(source, Cells):
+        return (source.readable() if type(source) is Buffer else source).get_copy(index)
+    return partial(source.data[index], source.undefined[index]) if type(source) is Partial else source[index]
+
+
 @computes("tensor.extract", lanewise=True)
 def _extract(op: Operation, machine: Machine) -> Kernel:
-    def extract(value: Datum, *indices: Datum) -> Datum:
-        position = checked_position(indices, value.shape)
-        return rearranged(lambda x: x[position], value)
-
-    return extract
+    return lambda value, *indices: part_of(value, checked_position(indices, value.shape))
 
 
 def updated(machine: Machine, value: Datum, index: Any, part: Datum) -> Datum:
@@ -225,9 +220,24 @@ def updated(machine: Machine, value: Datum, index: Any, part: Datum) -> Datum:
     return cells.get()
 
 
+def updater(op: Operation, machine: Machine) -> Callable[[Datum, Any, Datum], Datum]:
+    """Like `updated` for the result of `op`, but it writes in place to a buffer, and to a tensor where it may."""
+    keeps_cells = bool(op.results) and stays_writable(op.result)
+
+    def update(dest: Datum, index: Any, part: Datum) -> Datum:
+        if type(dest) is Buffer:
+            return dest.writable().set(index, part)
+        cells = dest if type(dest) is Cells else Cells.copy_of(dest, machine.budget)
+        cells.set(index, part)
+        return cells if keeps_cells else cells.get()
+
+    return update
+
+
 @computes("tensor.insert")
 def _insert(op: Operation, machine: Machine) -> Kernel:
-    return lambda scalar, value, *indices: updated(machine, value, checked_position(indices, value.shape), scalar)
+    update = updater(op, machine)
+    return lambda scalar, value, *indices: update(value, checked_position(indices, value.shape), scalar)
 
 
 def kept_dims(op: TensorSlice | SubView) -> list[int]:
@@ -247,14 +257,14 @@ def _extract_slice(op: TensorSlice, machine: Machine) -> Step:
     def extract(frame: Frame) -> Datum:
         value, (offsets, sizes, strides) = frame[source], read(frame)
         box, shape = checked_box(value.shape, offsets, sizes, strides), [sizes[dim] for dim in kept]
-        machine.budget.spend(STEPS_PER_ARRAY_OP)
-        return rearranged(lambda x: x[box].reshape(shape), value)
+        machine.budget.allocate(shape if isinstance(value, Cells) else ())
+        return rearranged(lambda x: x.reshape(shape), part_of(value, box))
 
     return extract
 
 
 def inserted_tile(op: TensorSlice) -> Callable[[Frame], tuple[Any, Datum]]:
-    """For either kind of insertion: the NumPy index into the destination, and the source in the shape of that."""
+    """For `insert_slice` and `parallel_insert_slice`: where the source goes, and the source reshaped to fit there."""
     source, dest = op.operands[:2]
     read, kept = slice_reader(op), kept_dims(op)
 
@@ -270,4 +280,11 @@ def inserted_tile(op: TensorSlice) -> Callable[[Frame], tuple[Any, Datum]]:
 @runs("tensor.insert_slice")
 def _insert_slice(op: TensorSlice, machine: Machine) -> Step:
     dest, tile_of = op.operands[1], inserted_tile(op)
-    return lambda frame: updated(machine, frame[dest], *tile_of(frame))
+    update = updater(op, machine)
+
+    def insert(frame: Frame) -> Datum:
+        box, tile = tile_of(frame)
+        machine.budget.allocate(tile.shape)
+        return update(frame[dest], box, tile)
+
+    return insert

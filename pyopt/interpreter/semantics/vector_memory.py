@@ -2,73 +2,105 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+import math
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from pyopt.dialects.vector.views import Transfer, TransferRead
-from pyopt.interpreter.memory import Buffer, Cells
+from pyopt.interpreter.budget import ELEMENTS_PER_STEP, STEPS_PER_ARRAY_OP
+from pyopt.interpreter.machine import Frame, Kernel, Machine, Step
+from pyopt.interpreter.memory import Buffer, row_major_strides
 from pyopt.interpreter.numbers import Array
-from pyopt.interpreter.semantics.table import Frame, Kernel, Step, computes, indices_reader, runs
-from pyopt.interpreter.semantics.tensor import updated
-from pyopt.interpreter.semantics.vector import enclosing_mask
+from pyopt.interpreter.semantics.table import computes, indices_reader, runs
+from pyopt.interpreter.semantics.tensor import part_of, updated, updater
+from pyopt.interpreter.semantics.vector import enclosing_mask, shape_of
 from pyopt.interpreter.values import Datum, checked_position, defined, rearranged, splat
 from pyopt.ir.affine_expr import Dim
 from pyopt.ir.core import Operation
-from pyopt.ir.types import VectorType
 
-if TYPE_CHECKING:
-    from pyopt.interpreter.machine import Machine
-
-# An access is told by the source dimensions that its lanes run along, and a boolean array of the lanes that are active.
+_STEPS_PER_BOX = 2
+_STEPS_PER_PARTIAL_ACCESS = 4 * STEPS_PER_ARRAY_OP
 
 
-def _places(source: Datum, start: Sequence[Datum], dims: Sequence[int], active: Array) -> tuple[Array, ...]:
-    """The subscripts of the active lanes, in row-major order."""
-    lanes = np.argwhere(active)
-    along = dict(zip(dims, lanes.T, strict=True))
-    subscripts = [int(first) + along.get(dim, np.zeros(len(lanes), np.int64)) for dim, first in enumerate(start)]
-    return checked_position(subscripts, source.shape)
+class _Access:
+    """A box of lanes in a tensor or a buffer. Its axes run along the dimensions `dims`, in increasing order."""
+
+    def __init__(
+        self, machine: Machine, dims: Sequence[int], sizes: Sequence[int], clipped: Sequence[int] = ()
+    ) -> None:
+        """In the dimensions `clipped`, a lane past the end is inactive. In the others it is an error."""
+        self._machine, self._dims, self._clipped = machine, dims, clipped
+        self.sizes = tuple(sizes)
+        self._size_along = dict(zip(dims, sizes, strict=True))
+        self._count = math.prod(sizes)
+
+    def locate(self, source: Datum, start: Sequence[int], mask: Datum) -> tuple[Any, Array | None]:
+        """The NumPy index of the active lanes, and a boolean array that marks them, or None if all are active."""
+        budget, shape = self._machine.budget, source.shape
+        if self._count > ELEMENTS_PER_STEP:
+            budget.allocate(self.sizes)
+        budget.spend(_STEPS_PER_BOX)
+        if mask is None or np.count_nonzero(defined(mask)) == self._count:
+            box: list[Any] = []
+            for dim, first in enumerate(start):
+                size = self._size_along.get(dim)
+                if first < 0 or first + (size or 1) > shape[dim]:
+                    break
+                box.append(first if size is None else slice(first, first + size))
+            else:
+                return tuple(box), None
+        budget.spend(_STEPS_PER_PARTIAL_ACCESS + 8 * self._count // ELEMENTS_PER_STEP)
+        active = np.ones(self.sizes, bool) if mask is None else np.array(mask.reshape(self.sizes), bool)
+        for axis, dim in enumerate(self._dims):
+            if dim in self._clipped:
+                active.swapaxes(0, axis)[max(shape[dim] - start[dim], 0) :] = False
+        lanes = np.argwhere(active)
+        along = dict(zip(self._dims, lanes.T, strict=True))
+        subscripts = [first + along.get(dim, np.zeros(len(lanes), np.int64)) for dim, first in enumerate(start)]
+        return checked_position(subscripts, shape), active
+
+    def read(self, source: Datum, start: Sequence[int], mask: Datum = None, otherwise: Datum = None) -> Datum:
+        index, active = self.locate(source, start, mask)
+        found = part_of(source, index)
+        return found if active is None else updated(self._machine, splat(otherwise, self.sizes), active, found)
+
+    def placed(self, vector: Datum, dest: Datum, start: Sequence[int], mask: Datum = None) -> tuple[Any, Datum]:
+        """For a write: the NumPy index into `dest`, and the lanes that go there."""
+        index, active = self.locate(dest, start, mask)
+        if active is None:
+            return index, vector
+        return (index or active), rearranged(lambda x: np.asarray(x)[active], vector)
 
 
-def _read(machine: Machine, source: Datum, places: tuple[Array, ...], active: Array, otherwise: Datum) -> Datum:
-    found = source.readable().get(places) if isinstance(source, Buffer) else rearranged(lambda x: x[places], source)
-    return updated(machine, splat(otherwise, active.shape), active, found)
+# Loads and stores, whose lanes run along the last dimensions of a buffer
 
 
-def _write(machine: Machine, vector: Datum, dest: Datum, places: tuple[Array, ...], active: Array) -> Datum:
-    machine.budget.allocate(active.shape)
-    cells = dest.writable() if isinstance(dest, Buffer) else Cells.copy_of(dest, machine.budget)
-    if active.any():
-        cells.set(places or None, rearranged(lambda x: np.asarray(x)[active], vector))
-    return None if isinstance(dest, Buffer) else cells.get()
+def _trailing(machine: Machine, buffer: Buffer, shape: Sequence[int]) -> _Access:
+    """A vector may have more dimensions than the buffer if the leading ones have size 1."""
+    machine.budget.spend(_STEPS_PER_BOX)
+    rank = len(buffer.shape)
+    sizes = shape[max(len(shape) - rank, 0) :]
+    return _Access(machine, range(rank - len(sizes), rank), sizes)
 
 
-def _every_lane(machine: Machine, shape: Sequence[int]) -> Array:
-    machine.budget.allocate(shape)
-    return np.ones(shape, bool)
-
-
-def _trailing_places(buffer: Buffer, start: Sequence[Datum], active: Array) -> tuple[Array, ...]:
-    rank = len(start)
-    lanes = active.reshape(active.shape[max(active.ndim - rank, 0) :])
-    return _places(buffer, start, range(rank - lanes.ndim, rank), lanes)
+def _reshaped(vector: Datum, shape: Sequence[int]) -> Datum:
+    return rearranged(lambda x: x.reshape(shape), vector)
 
 
 def load_vector(machine: Machine, buffer: Buffer, start: Sequence[Datum], shape: Sequence[int]) -> Datum:
-    active = _every_lane(machine, shape)
-    return _read(machine, buffer, _trailing_places(buffer, start, active), active, buffer.data.dtype.type(0))
+    return _reshaped(_trailing(machine, buffer, shape).read(buffer, list(map(int, start))), shape)
 
 
-def store_vector(machine: Machine, vector: Datum, buffer: Buffer, start: Sequence[Datum]) -> None:
-    active = _every_lane(machine, vector.shape)
-    _write(machine, vector, buffer, _trailing_places(buffer, start, active), active)
+def store_vector(machine: Machine, vector: Datum, buffer: Buffer, start: Sequence[Datum], mask: Datum = None) -> None:
+    access = _trailing(machine, buffer, vector.shape)
+    buffer.writable().set(*access.placed(_reshaped(vector, access.sizes), buffer, list(map(int, start)), mask))
 
 
 @computes("vector.load")
 def _load(op: Operation, machine: Machine) -> Kernel:
-    shape = op.result.type_as(VectorType).shape
+    shape = shape_of(op.result)
     return lambda buffer, *start: load_vector(machine, buffer, start, shape)
 
 
@@ -81,23 +113,19 @@ def _store(op: Operation, machine: Machine) -> Kernel:
 def _masked_load(op: Operation, machine: Machine) -> Kernel:
     def load(buffer: Buffer, *operands: Datum) -> Datum:
         *start, mask, otherwise = operands
-        active = _every_lane(machine, mask.shape) & (defined(mask) != 0)
-        return _read(machine, buffer, _trailing_places(buffer, start, active), active, otherwise)
+        access = _trailing(machine, buffer, mask.shape)
+        lanes = access.read(buffer, list(map(int, start)), mask, _reshaped(otherwise, access.sizes))
+        return _reshaped(lanes, mask.shape)
 
     return load
 
 
 @computes("vector.maskedstore")
 def _masked_store(op: Operation, machine: Machine) -> Kernel:
-    def store(buffer: Buffer, *operands: Datum) -> None:
-        *start, mask, vector = operands
-        active = _every_lane(machine, mask.shape) & (defined(mask) != 0)
-        _write(machine, vector, buffer, _trailing_places(buffer, start, active), active)
-
-    return store
+    return lambda buffer, *operands: store_vector(machine, operands[-1], buffer, operands[:-2], operands[-2])
 
 
-# Transfers. Their lanes, like their masks, are in the source's order of dimensions, and have no broadcast ones.
+# Transfers. Their masks follow the source's order of dimensions, and have no broadcast ones.
 
 
 def _transfer_dims(op: Transfer) -> list[int | None]:
@@ -105,47 +133,87 @@ def _transfer_dims(op: Transfer) -> list[int | None]:
     return [result.position if isinstance(result, Dim) else None for result in op.permutation_map.results]
 
 
-def _transfer_reader(
-    op: Transfer, machine: Machine, shape: Sequence[int]
-) -> Callable[[Frame], tuple[tuple[Array, ...], Array]]:
-    """Gives the places and the active lanes. A lane past the end is inactive, unless `in_bounds` rules it out."""
-    described = zip(_transfer_dims(op), shape, op.in_bounds, strict=True)
+def _transfer_access(op: Transfer, machine: Machine) -> _Access:
+    described = zip(_transfer_dims(op), shape_of(op.vector), op.in_bounds, strict=True)
     moving = sorted([(dim, size, in_bounds) for dim, size, in_bounds in described if dim is not None])
-    dims, sizes = [dim for dim, _, _ in moving], [size for _, size, _ in moving]
-    base, read_start, mask = op.base, indices_reader(op.indices), op.mask or enclosing_mask(op)
-
-    def read(frame: Frame) -> tuple[tuple[Array, ...], Array]:
-        source, start, active = frame[base], read_start(frame), _every_lane(machine, sizes)
-        if mask is not None:
-            active &= defined(frame[mask]).reshape(sizes) != 0
-        for axis, (dim, _, in_bounds) in enumerate(moving):
-            if not in_bounds:
-                np.moveaxis(active, axis, 0)[max(source.shape[dim] - start[dim], 0) :] = False
-        return _places(source, start, dims, active), active
-
-    return read
+    clipped = [dim for dim, _, in_bounds in moving if not in_bounds]
+    return _Access(machine, [dim for dim, _, _ in moving], [size for _, size, _ in moving], clipped)
 
 
 @runs("vector.transfer_read")
 def _transfer_read(op: TransferRead, machine: Machine) -> Step:
-    shape, dims = op.result.type_as(VectorType).shape, _transfer_dims(op)
-    access, base, padding = _transfer_reader(op, machine, shape), op.base, op.padding
+    access, start, mask = _transfer_access(op, machine), indices_reader(op.indices), op.mask or enclosing_mask(op)
+    shape, dims, base, padding = shape_of(op.result), _transfer_dims(op), op.base, op.padding
     in_source_order = sorted([dim for dim in dims if dim is not None])
     order = [in_source_order.index(dim) for dim in dims if dim is not None]
     spread = (*[None if dim is None else slice(None) for dim in dims], ...)
 
     def read(frame: Frame) -> Datum:
-        lanes = _read(machine, frame[base], *access(frame), frame[padding])
-        return splat(rearranged(lambda x: x.transpose(order)[spread], lanes), shape)
+        return access.read(frame[base], start(frame), frame.get(mask), frame[padding])
 
-    return read
+    def read_and_arrange(frame: Frame) -> Datum:
+        machine.budget.spend(STEPS_PER_ARRAY_OP // 2)
+        lanes = rearranged(lambda x: x.transpose(order)[spread], read(frame))
+        return lanes if lanes.shape == shape else splat(lanes, shape)
+
+    return read if dims == in_source_order else read_and_arrange
 
 
 @runs("vector.transfer_write")
 def _transfer_write(op: Transfer, machine: Machine) -> Step:
-    vector, base = op.operands[0], op.base
-    access = _transfer_reader(op, machine, vector.type_as(VectorType).shape)
+    access, start, mask = _transfer_access(op, machine), indices_reader(op.indices), op.mask or enclosing_mask(op)
+    vector, base, update = op.vector, op.base, updater(op, machine)
     order = np.argsort([dim for dim in _transfer_dims(op) if dim is not None]).tolist()
-    return lambda frame: _write(
-        machine, rearranged(lambda x: x.transpose(order), frame[vector]), frame[base], *access(frame)
-    )
+
+    def write(frame: Frame) -> Datum:
+        lanes = rearranged(lambda x: x.transpose(order), frame[vector])
+        return update(frame[base], *access.placed(lanes, frame[base], start(frame), frame.get(mask)))
+
+    return write
+
+
+# Gathers and scatters. Their offsets count elements in memory, and so may run on into later rows.
+
+
+def _offsets(machine: Machine, base: Datum, start: Sequence[Datum], lanes: Datum, active: Array) -> Array:
+    """Where the active lanes are: in the flat memory of a buffer, or in the row-major order of a tensor."""
+    machine.budget.spend(_STEPS_PER_PARTIAL_ACCESS)
+    machine.budget.allocate(active.shape)
+    is_buffer = type(base) is Buffer
+    first, strides = (base.offset, base.strides) if is_buffer else (0, row_major_strides(base.shape))
+    first += sum([int(index) * stride for index, stride in zip(start, strides, strict=True)])
+    offsets = first + defined(part_of(lanes, active)).astype(np.int64)
+    return checked_position([offsets], base.base.shape if is_buffer else [math.prod(base.shape)])[0]
+
+
+def _unravelled(offsets: Array, tensor: Datum) -> Any:
+    return np.unravel_index(offsets, tensor.shape)
+
+
+@runs("vector.gather")
+def _gather(op: Operation, machine: Machine) -> Step:
+    operands, outer_mask = op.operands, enclosing_mask(op)
+
+    def gather(frame: Frame) -> Datum:
+        base, *start, lanes, mask, otherwise = [frame[operand] for operand in operands]
+        active = (defined(mask) & defined(frame.get(outer_mask, mask))) != 0
+        if not active.any():
+            return otherwise
+        at = _offsets(machine, base, start, lanes, active)
+        found = base.readable().base.get(at) if type(base) is Buffer else part_of(base, _unravelled(at, base))
+        return updated(machine, otherwise, active, found)
+
+    return gather
+
+
+@computes("vector.scatter")
+def _scatter(op: Operation, machine: Machine) -> Kernel:
+    def scatter(base: Datum, *operands: Datum) -> Datum:
+        *start, lanes, mask, vector = operands
+        active = defined(mask) != 0
+        at, values = _offsets(machine, base, start, lanes, active), part_of(vector, active)
+        if type(base) is Buffer:
+            return base.writable().base.set(at, values)
+        return updated(machine, base, _unravelled(at, base), values) if at.size else base
+
+    return scatter

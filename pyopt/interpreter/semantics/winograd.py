@@ -7,20 +7,18 @@ Many matrices would do. These are the ones that MLIR 22's decomposition prints, 
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from pyopt.dialects.linalg.attributes import WINOGRAD_VARIANTS
 from pyopt.interpreter.errors import CannotRun
+from pyopt.interpreter.machine import Kernel, Machine
 from pyopt.interpreter.numbers import Array, Floats, numbers_of
-from pyopt.interpreter.semantics.table import Kernel, computes
+from pyopt.interpreter.semantics.table import computes
 from pyopt.interpreter.values import Datum, Partial, check_range, computed, require_shape
 from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.core import Operation
-
-if TYPE_CHECKING:
-    from pyopt.interpreter.machine import Machine
 
 
 class _Matrices(NamedTuple):
