@@ -5,14 +5,11 @@ import io
 import os
 import sys
 
-from pyopt.syntax.light_lark import defer_lark_package
-
 
 def main() -> None:
     # The IR is one web of cycles that lives to the end, so looking for garbage in it only costs time.
     gc.disable()
     try:
-        defer_lark_package()
         if isinstance(sys.stderr, io.TextIOWrapper):
             sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")
         from pyopt.cli.command import run  # Here, so that Ctrl-C during start-up is quiet too.

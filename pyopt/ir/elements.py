@@ -21,6 +21,11 @@ def number_type(element: Type) -> NumberType | None:
     return part if isinstance(part, NumberType) else None
 
 
+def is_bit_packed(element: Type) -> bool:
+    """Whether a hexadecimal literal holds eight of them in a byte. The parts of a `complex<i1>` take a byte each."""
+    return isinstance(element, IntegerType) and element.width == 1
+
+
 class ElementsAttr(Attribute):
     __slots__ = ("type",)
     type: ShapedType
@@ -61,7 +66,7 @@ class DenseElementsAttr(ElementsAttr):
     @property
     def prints_as_stored(self) -> bool:
         """Whether its literal is `hex` as it stands."""
-        return not self.is_splat and self.type.element_count > _HEX_ABOVE and _part(self.type.element).width != 1
+        return not self.is_splat and self.type.element_count > _HEX_ABOVE and not is_bit_packed(self.type.element)
 
     @property
     def data(self) -> bytes:
@@ -91,7 +96,7 @@ class DenseElementsAttr(ElementsAttr):
     def spell_literal(self, allow_hex: bool = True) -> str:
         part = _part(self.type.element)
         if allow_hex and not self.is_splat and self.type.element_count > _HEX_ABOVE:
-            return f'"0x{pack_bits(self.data).hex().upper() if part.width == 1 else self.hex}"'
+            return f'"0x{pack_bits(self.data).hex().upper() if is_bit_packed(self.type.element) else self.hex}"'
         if isinstance(part, FloatType):
             items = [part.format.spell(bits) for bits in self.stored_numbers()]
         else:

@@ -13,9 +13,8 @@ from pyopt.ir.limits import MAX_ALIAS_GROWTH, MAX_NESTING, MAX_TOTAL_ALIAS_GROWT
 from pyopt.ir.locations import Location, LocationAttr
 from pyopt.ir.types import OpaqueType, Type
 from pyopt.syntax.draft import Name
-from pyopt.syntax.lalr import Driver
 from pyopt.syntax.lexer import Lexer
-from pyopt.syntax.tokens import SPACE, SUFFIX, body_end, pattern, without_comments
+from pyopt.syntax.tokens import SPACE, SUFFIX, body_end, next_character, pattern, without_comments
 
 if TYPE_CHECKING:
     from pyopt.ir.parametric import ParametricDef
@@ -35,9 +34,8 @@ class _Alias(NamedTuple):
 
 
 class Aliases:
-    def __init__(self, lexer: Lexer, driver: Driver, registry: Registry, allow_unknown: bool) -> None:
+    def __init__(self, lexer: Lexer, registry: Registry, allow_unknown: bool) -> None:
         self._lexer = lexer
-        self._driver = driver
         self._registry = registry
         self._allow_unknown = allow_unknown
         self._defined: dict[str, _Alias] = {}
@@ -133,11 +131,13 @@ class Aliases:
         at, end = written.offset + name.end(), written.offset + len(written.text) - bool(name[1])
         parameters: dict[str, Attribute] = {}
         if definition.syntax:
-            self._driver.link(definition.dialect.name)
-            parsed, at = lexer.parse_in_action(definition.name, at, end)
+            lexer.rows.link(definition.dialect.name)
+            parsed, at = lexer.parse_until(definition.name, at, end)
             definition.format.read(parameters, parsed)
         if without_comments(lexer.text[at:end]).strip():
-            raise self._error(lexer.next_character(at)[1] - 1, f"{definition.name} takes nothing more here")
+            raise self._error(
+                next_character(lexer.source, at, end)[1] - 1, f"{definition.name} takes nothing more here"
+            )
         return parameters
 
     def _is_closed(self, dialect: Dialect) -> bool:
@@ -160,7 +160,7 @@ class Aliases:
             if found[0] in self._defined:
                 value = self._defined[found[0]].value
             elif found[0].startswith("d"):
-                value, at = self._lexer.whole_in_action("$ATTRIBUTE", found.start())
+                value, at = self._lexer.whole("$ATTRIBUTE", found.start())
             else:
                 continue
             pieces += [_plain(text[kept : found.start()]), value]

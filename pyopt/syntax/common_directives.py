@@ -9,24 +9,16 @@ from pyopt.ir.attributes import (
     EMPTY,
     FALSE,
     TRUE,
-    UNIT,
-    ArrayAttr,
-    Attribute,
     DenseArrayAttr,
     DictAttr,
-    EnumAttr,
-    IntegerAttr,
-    StringAttr,
-    SymbolRefAttr,
-    TypeAttr,
 )
 from pyopt.ir.core import SEGMENT_SIZES, Operation, Value
 from pyopt.ir.definition import OpDef, group_sizes
 from pyopt.ir.diagnostics import Invalid, counted
 from pyopt.ir.interfaces import join_indices
-from pyopt.ir.interning import name_or_quoted
 from pyopt.ir.properties import Property
-from pyopt.ir.types import DYNAMIC, FunctionType, IntegerType, Type
+from pyopt.ir.property_text import PROPERTY_RULES, read_property, spell_property
+from pyopt.ir.types import DYNAMIC, FunctionType, Type
 from pyopt.syntax.directive import Directive
 from pyopt.syntax.draft import Draft, Name
 
@@ -197,79 +189,28 @@ class KeywordAttributes(Attributes):
     keyword = " attributes"
 
 
-_PROPERTY_RULES = {
-    "attribute": "ATTRIBUTE",
-    "integer": "typed_integer",
-    "integers": "integer_list",
-    "symbol": "SYMBOL",
-    "type": "TYPE",
-    "keyword": "enum_keyword",
-    "angled": "enum_angled",
-    "presence": "",
-}
-
-
 class PropertyValue(Directive):
     def __init__(self, definition: OpDef, *names: str) -> None:
         super().__init__(definition, *names)
         self.name = names[0]
         self.kind: Property = definition.properties[self.name]
-        self.rule = _PROPERTY_RULES[self.kind.spelling]
+        self.rule = PROPERTY_RULES[self.kind.spelling]
 
     def read(self, draft: Draft, parsed: Any) -> None:
-        draft.attributes[self.name] = self._attribute(draft, parsed)
-
-    def _attribute(self, draft: Draft, parsed: Any) -> Attribute:
-        kind = self.kind
-        match kind.spelling:
-            case "integer":
-                value, written_type = parsed
-                if written_type not in (None, kind.number_type) or IntegerAttr(value, kind.number_type).value != value:
-                    raise Invalid(f"needs '{self.name}' to be {kind.summary}")
-                return IntegerAttr(value, kind.number_type)
-            case "integers":
-                assert isinstance(kind.number_type, IntegerType)
-                return DenseArrayAttr(parsed, kind.number_type)
-            case "symbol":
-                return StringAttr(parsed)
-            case "type":
-                return TypeAttr(parsed)
-            case "presence":
-                return UNIT
-            case "angled" if isinstance(parsed, StringAttr):
-                raise Invalid(f"takes no string here; in MLIR 22 it is written <{parsed.value}>")
-            case "keyword" | "angled":
-                return parsed if isinstance(parsed, Attribute) else self._case(draft, parsed)
-        assert isinstance(parsed, Attribute)
-        return parsed
-
-    def _case(self, draft: Draft, words: list[Name]) -> Attribute:
-        kind, case = self.kind, ",".join(word.text for word in words)
         try:
-            return kind.enum[case] if kind.enum else IntegerAttr(kind.cases.index(case), kind.number_type)
-        except (KeyError, ValueError):
-            cases = ", ".join(kind.enum.cases if kind.enum else kind.cases)
-            raise Invalid(f"has no {self.name} '{case}'; it is one of {cases}", at=draft.locate(words[0])) from None
+            draft.attributes[self.name] = read_property(self.name, self.kind, parsed)
+        except Invalid as fault:
+            if self.kind.spelling in ("keyword", "angled") and isinstance(parsed, list):
+                fault.at = draft.locate(parsed[0])
+            raise
 
     def write(self, op: Operation, printer: Printer) -> str:
         value = op.properties.get(self.name) or self.kind.default
-        match self.kind.spelling, value:
-            case "presence", _:
-                return ""
-            case "integer", IntegerAttr(number):
-                return str(number)
-            case "integers", DenseArrayAttr(numbers):
-                return printer.show(ArrayAttr([IntegerAttr(number) for number in numbers]))
-            case "symbol", StringAttr(name):
-                return str(SymbolRefAttr(name))
-            case "keyword", IntegerAttr(number):
-                return name_or_quoted(self.kind.cases[number])
-            case "keyword", EnumAttr(_, case):
-                return case
-            case "angled", EnumAttr(_, case):
-                return f"<{case}>"
-        assert value is not None, f"the format of {op.name} needs an optional group around ${self.name}"
-        return printer.show(value)
+        if value is None:
+            assert self.kind.spelling == "presence", f"the format of {op.name} needs a group around ${self.name}"
+            return ""
+        spelled = spell_property(self.kind, value)
+        return spelled if isinstance(spelled, str) else printer.show(spelled)
 
     def is_present(self, op: Operation) -> bool:
         return op.properties.get(self.name) not in (None, self.kind.default)

@@ -32,7 +32,7 @@ class Argument(NamedTuple):
 
 
 class Draft:
-    """What the pieces of a format fill in. It must follow from the op's text alone, so that it can be memoised."""
+    """What the directives of a format fill in. `pyopt.syntax.builders` completes it."""
 
     __slots__ = (
         "attributes",

@@ -14,6 +14,7 @@ from pyopt.ir.elements import (
     NumberType,
     SparseElementsAttr,
     element_bytes,
+    is_bit_packed,
     number_type,
     unpack_bits,
 )
@@ -142,7 +143,7 @@ def _dense(literal: Literal, type_: ShapedType) -> DenseElementsAttr | DenseStri
     part = number_type(type_.element)
     if isinstance(literal, HexString):
         if part is not None:
-            return _from_hex(hex_digits(literal), type_, part)
+            return _from_hex(hex_digits(literal), type_)
         literal = f"0x{literal.digits}"
     shape, items = _flatten(literal)
     if (shape and tuple(shape) != type_.shape) or (not items and type_.element_count):
@@ -160,9 +161,9 @@ def _dense(literal: Literal, type_: ShapedType) -> DenseElementsAttr | DenseStri
     return DenseElementsAttr.of_bits(type_, [_bits(item, part) for item in items])
 
 
-def _from_hex(digits: str, type_: ShapedType, part: NumberType) -> DenseElementsAttr:
+def _from_hex(digits: str, type_: ShapedType) -> DenseElementsAttr:
     count, size = type_.element_count, len(digits) // 2
-    if part is type_.element and part.width == 1:
+    if is_bit_packed(type_.element):
         if digits in ("00", "FF"):
             return DenseElementsAttr.of_bits(type_, [digits == "FF"])
         if size == (count + 7) // 8:

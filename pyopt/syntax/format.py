@@ -1,4 +1,4 @@
-"""The format compiler: one string gives an op's grammar rule, its reader and its printer.
+"""The format compiler: one string gives an op's grammar rule, its builder and its printer.
 
 A format is the text that follows the op's name, exactly as it is printed, spaces included. In it:
 
@@ -19,12 +19,12 @@ Anything else is literal. `@attrs(a, +b)` also leaves `a` out, and shows `b` eve
 from __future__ import annotations
 
 import functools
-import re
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from pyopt.ir.core import Operation
 from pyopt.ir.definition import OpDef
+from pyopt.ir.format_text import FormatItem, literal_symbols, parse_format
 from pyopt.syntax.common_directives import (
     COMMON_DIRECTIVES,
     Attributes,
@@ -35,13 +35,9 @@ from pyopt.syntax.common_directives import (
     Types,
 )
 from pyopt.syntax.directive import Directive
-from pyopt.syntax.draft import Draft
 
 if TYPE_CHECKING:
     from pyopt.syntax.printer import Printer
-
-_ITEM = re.compile(r"\$(?P<field>\w+)|@(?P<directive>\w+)(?:\((?P<names>[\w+, ]*)\))?|[{}]|[^$@{}]+")
-_LITERAL = re.compile(r"->|[A-Za-z_][\w.]*|\S")
 
 Piece = str | Directive
 
@@ -59,21 +55,12 @@ class Run:
         found: list[str | OptionalGroup] = []
         for piece in self.pieces:
             if isinstance(piece, str):
-                found += [f'"{word}"' for word in _LITERAL.findall(piece)]
+                found += literal_symbols(piece)
             elif isinstance(piece, OptionalGroup):
                 found.append(piece)
             elif piece.rule:
                 found.append(piece.rule)
         return found
-
-    def read(self, draft: Draft, parsed: Sequence[Any]) -> None:
-        at = 0
-        for directive in self.directives:
-            if directive.rule:
-                directive.read(draft, parsed[at])
-                at += 1
-            else:
-                directive.read(draft, None)
 
     def write(self, op: Operation, printer: Printer) -> str:
         texts = self._literals.copy()
@@ -98,10 +85,6 @@ class OptionalGroup(Directive):
     def spelled_properties(self) -> Sequence[str]:
         return [name for directive in self.run.directives for name in directive.spelled_properties()]
 
-    def read(self, draft: Draft, parsed: list[Any] | None) -> None:
-        if parsed is not None:
-            self.run.read(draft, parsed)
-
     def write(self, op: Operation, printer: Printer) -> str:
         return self.run.write(op, printer) if self.run.directives[0].is_present(op) else ""
 
@@ -114,7 +97,7 @@ class Format:
 
     def __init__(self, definition: OpDef) -> None:
         assert definition.syntax is not None
-        pieces = _parse(definition, _ITEM.finditer(definition.syntax))
+        pieces = [_piece(definition, item) for item in parse_format(definition.syntax)]
         self.whole = Run(pieces)
         spelled = [name for directive in self.whole.directives for name in directive.spelled_properties()]
         for directive in all_directives(self.whole):
@@ -137,21 +120,14 @@ def all_directives(run: Run) -> Iterator[Directive]:
             yield from all_directives(directive.run)
 
 
-def _parse(definition: OpDef, items: Iterator[re.Match[str]]) -> list[Piece]:
-    pieces: list[Piece] = []
-    for item in items:
-        if item[0] == "}":
-            break
-        if item[0] == "{":
-            pieces.append(OptionalGroup(definition, _parse(definition, items)))
-        elif item["field"]:
-            pieces.append(_field(definition, item["field"]))
-        elif item["directive"]:
-            names = [name.strip() for name in (item["names"] or "").split(",") if name.strip()]
-            pieces.append(_directive(definition, item["directive"])(definition, *names))
-        else:
-            pieces.append(item[0])
-    return pieces
+def _piece(definition: OpDef, item: FormatItem) -> Piece:
+    if isinstance(item, str):
+        return item
+    if isinstance(item, list):
+        return OptionalGroup(definition, [_piece(definition, inner) for inner in item])
+    if item.directive:
+        return _directive(definition, item.directive)(definition, *item.names)
+    return _field(definition, item.names[0])
 
 
 def _field(definition: OpDef, name: str) -> Directive:

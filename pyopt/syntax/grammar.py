@@ -56,10 +56,9 @@ class DerivedRules:
         if key not in self._forms:
             name = f"form_{len(self._forms)}_{_as_rule_name(definition.name)}"
             terminal = self._forms[key] = name.upper()
-            self._lines.append(f"%declare {terminal}{f' KNOWN_{terminal}' if tail else ''}")
+            self._lines.append(f"%declare {terminal}")
             if tail:
                 self._lines.append(f"{name}: OP_START {terminal} {head} -> custom_head")
-                self._lines.append(f"    | OP_START KNOWN_{terminal} -> outlined_head")
                 self._lines.append(f"%extend op: {name} {tail} -> custom_tail")
             else:
                 self._lines.append(f"%extend op: OP_START {terminal} {head} -> custom_op")

@@ -3,54 +3,43 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, Final
 
-from pyopt.ir.attributes import EMPTY, Attribute, DenseArrayAttr, DictAttr
+from pyopt.ir.attributes import EMPTY, DenseArrayAttr, DictAttr
 from pyopt.ir.core import SEGMENT_SIZES, Block, Operation, Region
 from pyopt.ir.definition import OpDef
 from pyopt.ir.diagnostics import Invalid, Note, counted
-from pyopt.ir.dialect import Registry
+from pyopt.ir.dialect import Registry, opaque_definition
 from pyopt.ir.locations import Location, LocationAttr
-from pyopt.ir.signature import infer_types
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import I32, FunctionType, Type
+from pyopt.syntax.builders import builders_of
 from pyopt.syntax.draft import Argument, Draft, LocationAlias, Name
-from pyopt.syntax.format import format_of
 from pyopt.syntax.lexer import Lexer
-from pyopt.syntax.outlines import Outlines
-from pyopt.syntax.repeats import Repeats
-from pyopt.syntax.retyping import WrittenTypes
+from pyopt.syntax.op_starts import OpStart, OpStarts
 from pyopt.syntax.scope import Scope
-from pyopt.syntax.statements import OpStart, Statements
 
 WrittenLocation = LocationAttr | LocationAlias
 
+_GenericHead = tuple[OpStart, list[Name], list[Name] | None, DictAttr | None]
+"""The start of a generic op, its operands, its successors and its properties."""
 
-class _GenericHead(NamedTuple):
-    start: OpStart
-    operands: list[Name]
-    successors: list[Name] | None
-    properties: DictAttr | None
+_NO_REGIONS: Final[Mapping[str, list[Region]]] = {}
 
 
 class OpReader:
     argument = Argument
 
-    def __init__(
-        self, lexer: Lexer, registry: Registry, scope: Scope, repeats: Repeats, outlines: Outlines, starts: Statements
-    ) -> None:
+    def __init__(self, lexer: Lexer, registry: Registry, scope: Scope, starts: OpStarts) -> None:
         self.awaited_locations: list[tuple[Location, Name]] = []
         """Each `loc(#alias)`. Those aliases may be defined at the end of the file."""
         self._lexer = lexer
         self._source = lexer.source
         self._find = functools.cache(registry.find)
         self._scope = scope
-        self._repeats = repeats
-        self._outlines = outlines
         self._default_dialects = starts.default_dialects
         self._entry_arguments: Sequence[Argument] = ()
-        self._sorted: dict[tuple[OpDef, DictAttr | None, DictAttr | None], tuple[DictAttr, DictAttr]] = {}
 
     # Regions and blocks
 
@@ -73,9 +62,6 @@ class OpReader:
     def start_block(self, _: None, label: Name, arguments: Sequence[Argument] = ()) -> None:
         self._add_arguments(self._scope.start_block(label), arguments)
 
-    def usual_label(self, _: None, label: tuple[Name, Sequence[Argument]]) -> None:
-        self.start_block(None, *label)
-
     def _add_arguments(self, block: Block, arguments: Sequence[Argument]) -> None:
         for name, type_, written in arguments:
             if "#" in name.text:
@@ -96,121 +82,91 @@ class OpReader:
 
     # The generic form
 
-    def generic_head(self, _: None, start: OpStart, *parts: Any) -> _GenericHead:
+    def generic_head(self, *head: Any) -> _GenericHead:
         # MLIR goes on with the default dialect of the enclosing op, but prints by that of this one.
-        self._default_dialects.append((start.definition.default_dialect, self._default_dialects[-1][-1]))
-        return _GenericHead(start, *parts)
-
-    def usual_generic_head(self, _: None, parts: tuple[Any, ...]) -> _GenericHead:
-        return self.generic_head(None, *parts)
+        self._default_dialects.append((head[1][0].default_dialect, self._default_dialects[-1][-1]))
+        return head[1:]
 
     def generic_op(
         self, head: _GenericHead, regions: list[Region] | None, attributes: DictAttr | None, signature: Type
     ) -> Operation:
         self._default_dialects.pop()
-        start, names, successors, properties = head
-        definition, location = start.definition, Location(self._source, start.offset)
+        (definition, location, results), names, successors, properties = head
         if not isinstance(signature, FunctionType):
             fault = Invalid(f"needs a function type such as (i32) -> i32 after its ':', not {signature}")
-            raise fault.about(definition.name, self._at_signature(start))
+            raise fault.about(definition.name, self._at_signature(location))
         if len(names) != len(signature.inputs):
             fault = Invalid(f"has {counted(len(names), 'operand')}, but {counted(len(signature.inputs), 'type')}")
-            raise fault.about(definition.name, self._at_signature(start))
-        key = (definition, properties, attributes)
-        if key not in self._sorted:
-            self._sorted[key] = _sort_generic_attributes(definition, properties or EMPTY, attributes or EMPTY)
+            raise fault.about(definition.name, self._at_signature(location))
+        definition, properties, attributes = _sort_generic_attributes(definition, properties, attributes)
+        scope = self._scope
         op = definition.view(
             definition,
-            list(map(self._scope.use, names, signature.inputs)),
+            scope.use_all(names, signature.inputs),
             signature.results,
-            *self._sorted[key],
+            properties,
+            attributes,
             location,
             regions or (),
-            [self._scope.labelled(label) for label in successors] if successors else (),
+            [scope.labelled(label) for label in successors] if successors else (),
         )
-        self._add(op, start)
+        scope.add(op, results)
         return op
 
-    def _at_signature(self, start: OpStart) -> Location:
+    def _at_signature(self, location: Location) -> Location:
         """The op, or the end of its type where that stands on a later line."""
         end = self._lexer.consumed
-        return Location(self._source, end - 1 if "\n" in self._source.text[start.offset : end] else start.offset)
+        return Location(self._source, end - 1) if "\n" in self._source.text[location.offset : end] else location
 
     # Custom forms
 
-    def custom_head(self, _: None, start: OpStart, *parsed: Any) -> tuple[OpStart, Draft]:
-        self._outlines.learn(start.offset, parsed)
-        return self.outlined_head(None, (start, parsed))
-
-    def outlined_head(self, _: None, head: tuple[OpStart, Sequence[Any]]) -> tuple[OpStart, Draft]:
-        start, parsed = head
-        draft = Draft(start.definition, self._source, start.offset)
+    def custom_head(self, _: object, start: OpStart, *parsed: Any) -> tuple[OpStart, Draft]:
+        definition, location, _ = start
+        read_head = builders_of(definition).head
+        assert read_head is not None
         try:
-            format_of(start.definition).head.read(draft, parsed)
+            draft = read_head(location, parsed)
         except Invalid as fault:
-            raise fault.about(start.definition.name, Location(self._source, start.offset)) from None
-        self._default_dialects.append((start.definition.default_dialect,))
+            raise fault.about(definition.name, location) from None
+        self._default_dialects.append((definition.default_dialect,))
         self._entry_arguments = draft.entry_arguments
         return start, draft
-
-    def custom_op(self, _: None, start: OpStart, *parsed: Any) -> Operation:
-        return self.custom_tail(self.custom_head(None, start, *parsed))
-
-    def outlined_op(self, _: None, head: tuple[OpStart, Sequence[Any]]) -> Operation:
-        return self.custom_tail(self.outlined_head(None, head))
 
     def custom_tail(self, head: tuple[OpStart, Draft], *parsed: Any) -> Operation:
         self._default_dialects.pop()
         self._entry_arguments = ()
-        start, draft = head
-        definition, location = start.definition, Location(self._source, start.offset)
+        return self.custom_op(None, head[0], *parsed, draft=head[1])
+
+    def custom_op(self, _: object, start: OpStart, *parsed: Any, draft: Draft | None = None) -> Operation:
+        (definition, location, results), scope = start, self._scope
         try:
-            format_of(definition).tail.read(draft, parsed)
-            written = None if start.text is None or definition.regions else dict(draft.types)
-            op = self._from_draft(draft, location)
+            names, signature, draft = builders_of(definition).rest(location, draft, parsed)
+            operand_types, result_types, properties, attributes = signature
+            written = draft.regions if draft else _NO_REGIONS
+            finish = None if written else definition.finish
+            op = definition.view(
+                definition,
+                scope.use_all(names, operand_types),
+                result_types,
+                properties,
+                attributes,
+                location,
+                self._regions(definition, written, location) if definition.regions and not finish else (),
+                [scope.labelled(label) for label in draft.successors] if draft and draft.successors else (),
+            )
+            if finish:
+                finish(op)
         except Invalid as fault:
             raise fault.about(definition.name, location) from None
-        self._add(op, start, written)
+        scope.add(op, results)
         return op
 
-    def _from_draft(self, draft: Draft, location: Location) -> Operation:
-        definition, types = draft.definition, draft.types
-        counts = {group: len(draft.operands.get(group, ())) for group in definition.operands}
-        properties = dict(definition.defaults)
-        attributes: dict[str, Attribute] = {}
-        for name, value in draft.attributes.items():
-            (properties if name in definition.properties else attributes)[name] = value
-        if definition.has_segments:
-            properties[SEGMENT_SIZES] = DenseArrayAttr(counts.values(), I32)
-        infer_types(definition, types, counts, properties)
-        names: list[Name] = []
-        operand_types: list[Type] = []
-        for group, count in counts.items():
-            if count != len(types[group]):
-                raise Invalid(f"has {counted(count, 'value')} as '{group}', but {counted(len(types[group]), 'type')}")
-            names += draft.operands.get(group, ())
-            operand_types += types[group]
-        is_bare = definition.finish is not None and not draft.regions
-        op = definition.view(
-            definition,
-            list(map(self._scope.use, names, operand_types)),
-            [type_ for group in definition.results for type_ in types[group]],
-            DictAttr(properties) if properties else EMPTY,
-            DictAttr(attributes) if attributes else EMPTY,
-            location,
-            () if is_bare or not definition.regions else self._regions(draft, location),
-            [self._scope.labelled(label) for label in draft.successors] if draft.successors else (),
-        )
-        if is_bare and definition.finish is not None:
-            definition.finish(op)
-        return op
-
-    def _regions(self, draft: Draft, location: Location) -> list[Region]:
+    def _regions(self, definition: OpDef, by_name: Mapping[str, list[Region]], location: Location) -> list[Region]:
         """Those that were written get the block and the terminator that custom form may leave out."""
-        definition, regions = draft.definition, []
+        regions = []
         terminator = self._find(definition.terminator) if definition.terminator else None
         for name, shape in definition.regions.items():
-            written = draft.regions.get(name)
+            written = by_name.get(name)
             regions += ([] if shape.repeated else [Region()]) if written is None else written
             for region in written or ():
                 if not region.blocks and (terminator or shape.fewest_blocks == shape.most_blocks):
@@ -222,20 +178,22 @@ class OpReader:
                     region.blocks[-1].append(terminator.view(terminator, [], (), properties, EMPTY, location, inner))
         return regions
 
-    def _add(self, op: Operation, start: OpStart, written: WrittenTypes | None = None) -> None:
-        self._scope.current_block().append(op)
-        if start.results:
-            self._scope.define_results(op, start.results)
-        if start.text is not None:
-            self._repeats.learn(start.text, op, len(start.results), written)
 
-
+@functools.lru_cache(maxsize=4096)
 def _sort_generic_attributes(
-    definition: OpDef, properties: DictAttr, attributes: DictAttr
-) -> tuple[DictAttr, DictAttr]:
+    definition: OpDef, written_properties: DictAttr | None, written_attributes: DictAttr | None
+) -> tuple[OpDef, DictAttr, DictAttr]:
     """As mlir-opt does: take the op's own from either dictionary, add defaults, and drop properties that it lacks."""
+    properties, attributes = written_properties or EMPTY, written_attributes or EMPTY
+    if (
+        definition.dialect
+        and definition.dialect.is_open
+        and not properties.entries.keys() <= definition.properties.keys()
+    ):
+        # An open dialect is only partly defined, so the property may well be real. As an opaque op, it loses nothing.
+        definition = opaque_definition(definition.name)
     if definition.traits & Trait.OPAQUE:
-        return properties, attributes
+        return definition, properties, attributes
     own, others = dict(definition.defaults), {}
     if definition.has_segments:
         own[SEGMENT_SIZES] = DenseArrayAttr([0] * len(definition.operands), I32)
@@ -246,4 +204,4 @@ def _sort_generic_attributes(
                 own[name] = value
             elif not is_property:
                 others[name] = value
-    return DictAttr(own), DictAttr(others)
+    return definition, DictAttr(own), DictAttr(others)

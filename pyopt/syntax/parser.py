@@ -1,4 +1,4 @@
-"""MLIR text to IR. This module puts the lexer, Lark's driver and the readers together for one input."""
+"""MLIR text to IR. This module puts the lexer, the parser's tables and the readers together for one input."""
 
 from __future__ import annotations
 
@@ -13,15 +13,12 @@ from pyopt.syntax.aliases import Aliases
 from pyopt.syntax.attribute_reader import AttributeReader
 from pyopt.syntax.elements_reader import ElementsReader
 from pyopt.syntax.error_messages import not_text
-from pyopt.syntax.lalr import Driver
 from pyopt.syntax.lexer import Lexer
 from pyopt.syntax.op_reader import OpReader
-from pyopt.syntax.outlines import Outlines
-from pyopt.syntax.repeats import Repeats
+from pyopt.syntax.op_starts import OpStarts
 from pyopt.syntax.resources import Resources
 from pyopt.syntax.rows import rows_for
 from pyopt.syntax.scope import Scope
-from pyopt.syntax.statements import Statements
 from pyopt.syntax.type_reader import TypeReader
 
 _MODULE = "builtin.module"
@@ -43,13 +40,12 @@ def parse(
     allow_unknown_ops: bool = False,
 ) -> Parsed:
     """Read `source.text[start:end]`, or raise DiagnosticError. The result is not verified yet."""
-    driver = Driver(rows_for(registry))
-    lexer, scope = Lexer(source, len(source.text) if end is None else end, driver), Scope(source)
-    repeats, outlines = Repeats(lexer, scope), Outlines(lexer)
-    lexer.statements = Statements(lexer, registry, driver, repeats, outlines, allow_unknown_ops)
-    ops = OpReader(lexer, registry, scope, repeats, outlines, lexer.statements)
-    aliases, resources = Aliases(lexer, driver, registry, allow_unknown_ops), Resources(lexer, registry)
-    driver.readers += [ops, aliases, resources, TypeReader(), AttributeReader(lexer), ElementsReader()]
+    rows, scope, end = rows_for(registry), Scope(source), len(source.text) if end is None else end
+    starts = OpStarts(source, end, registry, rows, allow_unknown_ops)
+    lexer = Lexer(source, end, rows, starts)
+    ops = OpReader(lexer, registry, scope, starts)
+    aliases, resources = Aliases(lexer, registry, allow_unknown_ops), Resources(lexer, registry)
+    lexer.actions.readers = [ops, aliases, resources, TypeReader(), AttributeReader(lexer), ElementsReader()]
 
     scope.open_region(start)
     top_level = scope.current_block()

@@ -40,10 +40,15 @@ class Scope:
 
     # Values
 
-    def use(self, name: Name, type_: Type) -> Value:
-        value = self.values.get(name.text)
-        if value is not None and value.type is type_:
-            return value
+    def use_all(self, names: Sequence[Name], types: Sequence[Type]) -> list[Value]:
+        """The values that these names stand for, each of which must have the type at its place."""
+        values: list[Value] = []
+        for name in names:
+            value, type_ = self.values.get(name[0]), types[len(values)]
+            values.append(value if value is not None and value.type is type_ else self._use(name, type_))
+        return values
+
+    def _use(self, name: Name, type_: Type) -> Value:
         text = name.text.removesuffix("#0")
         value = self.values.get(text) or self.awaited.get(text)
         if value is None:
@@ -61,15 +66,25 @@ class Scope:
             first = Note(self.values[text].location, "it was first defined here")
             raise self.error(offset, f"'{text}' is defined twice", first)
         self.values[text], value.name = value, text
-        if stand_in := self.awaited.pop(text, None):
+        if self.awaited and (stand_in := self.awaited.pop(text, None)):
             if stand_in.type is not value.type:
                 message = f"'{text}' is defined as {value.type}, but was used as {stand_in.type}"
                 raise self.error(offset, message, Note(stand_in.location, "it was used here"))
             stand_in.replace_uses_with(value)
 
-    def define_results(self, op: Operation, names: Sequence[tuple[Name, int]]) -> None:
-        """Each name stands for that many results."""
-        named = names[0][1] if len(names) == 1 else sum([count for _, count in names])
+    def add(self, op: Operation, results: Sequence[tuple[Name, int]]) -> None:
+        """Put the op at the end of the current block, and name its results. Each name stands for that many."""
+        (self.block or self.current_block()).append(op)
+        if len(results) == 1 and len(op.results) == 1:
+            (text, offset), count = results[0]
+            if count == 1:
+                self.define(text, offset, op.results[0])
+                return
+        if results:
+            self._define_results(op, results)
+
+    def _define_results(self, op: Operation, names: Sequence[tuple[Name, int]]) -> None:
+        named = sum([count for _, count in names])
         if named != len(op.results):
             message = f"has {counted(len(op.results), 'result')}, but the names before it stand for {named}"
             raise self.error(names[0][0].offset, f"'{op.name}' op {message}")

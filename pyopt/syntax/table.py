@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 START_RULES = ["file", "type", "attribute", "dictionary", "trailing_location"]
 
-JOINTS = {"$GENERIC_FORM": r"\$(KNOWN_)?FORM_\d", " op": r" form_\d"}
+JOINTS = {"$GENERIC_FORM": r"\$FORM_\d", " op": r" form_\d"}
 """Where tables are joined: a key that marks a row, and the keys that every such row of every table must then have."""
 
 Child = int | str | None
@@ -31,7 +31,6 @@ class Table(NamedTuple):
     productions: list[Production]
     starts: dict[str, tuple[int, int]]
     """The first and the final state of each start rule, and of the format of each type and attribute, by name."""
-    terminals: list[str]
     forms: dict[str, str]
     """For each op with a custom form, the terminal that selects its rule."""
     joints: dict[str, dict[str, int]]
@@ -64,15 +63,11 @@ def build_table(registry: Registry, dialect: str | None = None) -> Table:
     analyser, literals, derived = analyse(registry, dialect)
     built = analyser.parse_table
     numbers: dict[Any, int] = {}
-    terminals: set[str] = set()
 
     def key(symbol: str) -> str:
         if symbol in literals:
             return literals[symbol]
-        if not symbol.isupper():
-            return f" {symbol}"
-        terminals.add(f"${symbol.lstrip('$')}")
-        return f"${symbol.lstrip('$')}"
+        return f"${symbol.lstrip('$')}" if symbol.isupper() else f" {symbol}"
 
     def target(argument: Any) -> int:
         return argument if isinstance(argument, int) else ~numbers.setdefault(argument, len(numbers))
@@ -86,7 +81,6 @@ def build_table(registry: Registry, dialect: str | None = None) -> Table:
         [marshal.dumps(row) for row in rows],
         [_production(rule, literals) for rule in numbers],
         {name: (built.start_states[rule], built.end_states[rule]) for name, rule in starts.items()},
-        sorted(terminals),
         {name: f"${terminal}" for name, terminal in derived.terminals.items()},
         {
             mark: {key: state for row in rows if mark in row for key, state in row.items() if re.match(shared, key)}

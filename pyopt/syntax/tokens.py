@@ -17,32 +17,14 @@ SUFFIX: Final = r"(?:\d++|[A-Za-z_$.-][\w$.-]*+)"
 VALUE: Final = rf"%{SUFFIX}(?:#\d++)?"
 WORD: Final = r"[A-Za-z_][\w$.]*+"
 RESULT: Final = rf"%{SUFFIX}{SPACE}(?::{SPACE}\d++{SPACE})?"
-SHAPED_TYPE: Final = r"tensor<[^<>]*+>|memref<[^<>]*+>|vector<[^<>]*+>"
-"""The usual ones, with no brackets inside."""
+RESULTS: Final = rf"{RESULT}(?:,{SPACE}{RESULT})*+={SPACE}(?=[A-Za-z_\"])"
+"""All that stands before the name of an op that has results."""
 NUMBER: Final = r"-?(?:0x[0-9a-fA-F]++|\d++(?:\.\d*+(?:[eE][-+]?\d++)?)?)"
 
 
 @functools.cache
 def pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.ASCII)
-
-
-LONGEST_LINE: Final = 2000
-"""The shortcuts leave longer lines to the parser, or each op of a one-line file would scan all of the rest."""
-
-MOST_EXACT_TEXTS: Final = 8192
-"""How many texts a shortcut remembers with their very names. In a file that repeats none, they only cost memory."""
-
-FOLLOWER: Final = pattern(
-    rf'{SPACE}(?:(?=%[\w$.-]++(?::\d++)?(?:, %[\w$.-]++)*+ = |"[\w.]++"\(|[a-z]\w*+\.|return\b)()|(?=[}}^]|\Z))'
-)
-"""What cannot continue the op on the line before. Its group matches where it may start another op."""
-
-
-class SymbolName(str):
-    """The value of a SYMBOL token."""
-
-    __slots__ = ()
 
 
 class HexInteger(int):
@@ -60,6 +42,18 @@ class HexString(NamedTuple):
 def without_comments(text: str) -> str:
     """For the inside of a token that has no strings."""
     return re.sub(r"//[^\r\n]*", "", text) if "/" in text else text
+
+
+def next_character(source: Source, at: int, end: int) -> tuple[str, int]:
+    """The first character from `at` that is not space or comment, and the offset after it."""
+    found = pattern(rf"{SPACE}(.?)").match(source.text, at, end)
+    assert found is not None
+    return found[1], found.end()
+
+
+def starts_dictionary(source: Source, brace: int, end: int) -> bool:
+    """Whether `{key =` or `{key,` stands there, as no region begins."""
+    return pattern(rf'{{{SPACE}(?:{WORD}|"[^"\n]*+"){SPACE}[=,]').match(source.text, brace, end) is not None
 
 
 def is_scalar_type(word: str) -> bool:

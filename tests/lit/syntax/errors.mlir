@@ -278,3 +278,14 @@ func.func @f(%x: i32) {
 
 // expected-error @below {{must be a power of two}}
 {-# dialect_resources: {builtin: {blob: "0x03000000"}} #-}
+
+// -----
+
+// A value without a name is a syntax error, also after lines that look the same.
+func.func @f(%a: i32, %b: i32) {
+  %0 = arith.addi %a, %b : i32
+  %1 = arith.addi %a, %b : i32
+  // expected-error @below {{expected a value such as %x, but found '%'}}
+  %2 = arith.addi %, %b : i32
+  return
+}

@@ -24,7 +24,7 @@ def test_shift_reduce_conflicts_are_the_known_ones(dialect):
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
     """Loads a stand-in table through the cache, and says whether it had to be built."""
-    table, builds = Table([b"row"], [], {}, [], {}, {}), []
+    table, builds = Table([b"row"], [], {}, {}, {}), []
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     monkeypatch.setattr(table_cache, "build_table", lambda *_: builds.append(1) or table)
 
