@@ -17,10 +17,9 @@ from pyopt.dialects.affine import ops as affine
 from pyopt.dialects.affine import views as affine_views
 from pyopt.dialects.arith import ops as arith
 from pyopt.dialects.arith.views import Compare
-from pyopt.dialects.memref.views import Dim
 from pyopt.dialects.scf import ops as scf
 from pyopt.ir.core import Block, Operation, Value
-from pyopt.ir.interfaces import AffineLoop, AppliedMap, CountedLoop, constant_integer
+from pyopt.ir.interfaces import AffineLoop, AppliedMap, CountedLoop
 
 MAX_FACTS: Final = 24
 """Only this many of the nearest facts take part in a proof, so that its cost does not grow with the nest."""
@@ -60,7 +59,6 @@ class Facts:
         self._ranges: dict[Value, list[Expr]] = {}
         """For each induction variable, the facts that its bounds give."""
         self._runs: dict[Operation, bool | None] = {}
-        self._size_queries: dict[Value, dict[int | None, list[Value]]] = {}
 
     def values_in(self, block: Block | None) -> IndexValues:
         """The reader of index values, once it knows the induction variables that `block` can see."""
@@ -73,15 +71,6 @@ class Facts:
         inputs = [self.values_in(block).of(operand) for operand in operands]
         dims, symbols = inputs[: map_.dim_count], inputs[map_.dim_count :]
         return [from_affine(result, dims, symbols) for result in map_.results]
-
-    def size_queries(self, memref: Value, dim: int) -> list[Value]:
-        """The first few results of memref.dim that give the size of this dimension."""
-        if memref not in self._size_queries:
-            found = self._size_queries.setdefault(memref, {})
-            for user in memref.uses:
-                if isinstance(user, Dim):
-                    found.setdefault(constant_integer(user.operands[1]), []).append(user.result)
-        return self._size_queries[memref].get(dim, [])[:4]
 
     def known(self, block: Block | None) -> list[Expr]:
         return [fact.expr for fact in self._scope(block).facts]

@@ -1,4 +1,4 @@
-"""Reads integer values and the sizes of tensors as canonical expressions, by looking through the ops that make them.
+"""Reads integer values and sizes as canonical expressions, by the rules in the definitions of the ops that make them.
 
 An expression is the value of an integer read as signed, so `true` is -1. Arithmetic on `index` is taken not to
 overflow, unless its bounds say that it may. Every other type wraps, `i64` too, so an op on it is looked through only
@@ -8,7 +8,6 @@ where the bounds of the result show that it fits.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from math import inf, prod
 from typing import Final
 
 from pyopt.analysis.boxes import Box, Range
@@ -25,18 +24,11 @@ from pyopt.analysis.index_expr import (
     ceildiv,
     floordiv,
     is_nonnegative,
-    maximum,
-    minimum,
     mod,
     of_atom,
-    same,
     values_in,
 )
-from pyopt.dialects.affine import ops as affine
-from pyopt.dialects.affine.views import Delinearize, Linearize, MapOp
-from pyopt.dialects.arith import ops as arith
-from pyopt.dialects.arith.views import Compare
-from pyopt.dialects.tensor.views import Cast, CollapseShape, Dim, Empty, ExpandShape, ExtractSlice, Pad
+from pyopt.dialects.shaped.sizes import DimOf
 from pyopt.ir import affine_expr
 from pyopt.ir.affine_expr import AffineExpr
 from pyopt.ir.core import Operation, Value
@@ -93,7 +85,7 @@ class IndexValues:
             self._depth += 1
             expr = self._look_through(value)
             self._depth -= 1
-        if expr is not None and _is_small(expr) and _is_exact(expr, value):
+        if expr is not None and _is_small(expr):
             return expr
         return self._exprs[value] if value in self._exprs else of_atom(Unknown(self._next_order(), value))
 
@@ -184,52 +176,17 @@ class IndexValues:
         if op is None:
             loop = value.argument_of and value.argument_of.parent_op
             return self._exprs.get(value) if isinstance(loop, CountedLoop) and self.counters(loop) is not None else None
-        if isinstance(op, MapOp):
-            operands = [self.of(operand) for operand in op.operands]
-            dims, symbols = operands[: op.map.dim_count], operands[op.map.dim_count :]
-            results = [from_affine(result, dims, symbols) for result in op.map.results]
-            known = [result for result in results if result is not None]
-            if not known or len(known) < len(results):
-                return None
-            return maximum(*known) if op.definition is affine.MAX else minimum(*known) if known[1:] else known[0]
-        if rule := _BINARY_RULES.get(op.name):
-            return rule(self.of(op.operands[0]), self.of(op.operands[1]))
-        if op.name in _SIGNED_CASTS:
-            return self.of(op.operands[0])
-        if op.definition is arith.SELECT:
-            return self._selected(op)
-        if isinstance(op, Delinearize):
-            basis = [self.of(bound) for bound in op.inner_basis]
-            digit = _floordiv(self.of(op.operands[0]), prod(basis[value.index :]))
-            return _mod(digit, basis[value.index - 1]) if value.index and digit is not None else digit
-        if isinstance(op, Linearize):
-            total: Expr = 0
-            for part, bound in zip(op.multi_index, [0, *op.inner_basis], strict=True):
-                total = total * self.of(bound) + self.of(part)
-            return total
-        return None
-
-    def _selected(self, select: Operation) -> Expr | None:
-        """A minimum or a maximum that is written as a comparison and a choice."""
-        test = select.operands[0].op
-        if not isinstance(test, Compare) or test.definition is not arith.CMPI or test.predicate in ("eq", "ne"):
-            return None
-        lhs, rhs, if_true, if_false = (self.of(value) for value in (*test.operands, *select.operands[1:]))
-        if test.predicate.startswith("u") and not (is_nonnegative(lhs) and is_nonnegative(rhs)):
-            return None
-        margin = rhs - lhs if "l" in test.predicate else lhs - rhs
-        if same(if_false - if_true, margin):
-            return minimum(if_true, if_false)
-        return maximum(if_true, if_false) if same(if_true - if_false, margin) else None
+        rule = op.definition.index_value
+        return None if rule is None else rule(value, self)
 
     # Sizes
 
     def shape(self, value: Value) -> Sequence[Expr]:
-        shape = value.type_as(TensorType).shape
+        shape = value.type_as(ShapedType).shape
         return [self.size(value, dim) for dim in range(len(shape))] if DYNAMIC in shape else shape
 
     def size(self, value: Value, dim: int) -> Expr:
-        """The size of one dimension of a ranked tensor."""
+        """The size of one dimension of a ranked tensor or memref."""
         passed: dict[Value, None] = {}
         while (size := self._known_size(value, dim)) is None:
             passed[value] = None
@@ -244,7 +201,7 @@ class IndexValues:
         return size
 
     def _known_size(self, value: Value, dim: int) -> Expr | None:
-        static = value.type_as(TensorType).shape[dim]
+        static = value.type_as(ShapedType).shape[dim]
         return self._sizes.get((value, dim)) if static == DYNAMIC else static
 
     def _same_shape_as(self, value: Value) -> Value | None:
@@ -256,8 +213,6 @@ class IndexValues:
             return None
         if isinstance(op, DestinationStyle):
             return op.inits[value.index] if len(op.inits) == len(op.results) else None
-        if isinstance(op, Cast) and isinstance(op.operands[0].type, TensorType):
-            return op.operands[0]
         return None
 
     def _keeps_its_shape(self, loop: CarryingLoop, index: int) -> bool:
@@ -284,17 +239,9 @@ class IndexValues:
         return of_atom(Unknown(self._next_order(), value, dim)) if size is None else size
 
     def _size_made_by(self, op: Operation, value: Value, dim: int) -> Expr | None:
-        if isinstance(op, Empty) or op.name in _SIZED_BY_OPERANDS:
-            skipped = _SIZED_BY_OPERANDS.get(op.name, 0)
-            return self.of(op.operands[skipped + value.type_as(TensorType).shape[:dim].count(DYNAMIC)])
-        if isinstance(op, ExtractSlice):
-            return self.of(op.kept_sizes[dim])
-        if isinstance(op, Pad):
-            return self.size(op.operands[0], dim) + self.of(op.low[dim]) + self.of(op.high[dim])
-        if isinstance(op, ExpandShape):
-            return self.of(op.output_shape[dim])
-        if isinstance(op, CollapseShape):
-            return prod([self.size(op.operands[0], part) for part in op.reassociation[dim]])
+        if (rule := op.definition.result_size) is not None:
+            size: Expr | None = rule(value, dim, self)
+            return size
         if isinstance(op, Branch):
             first, *others = [self.size(option, dim) for option in op.alternatives(value)]
             return first if others and all(other == first for other in others) else None
@@ -331,12 +278,8 @@ class LocalValues(IndexValues):
 
 
 def asked_size(op: Operation) -> tuple[Value, int] | None:
-    """The tensor and the dimension, if `op` asks for the size of a constant dimension of a ranked tensor."""
-    if not isinstance(op, Dim):
-        return None
-    source, dim = op.operands[0], constant_integer(op.operands[1])
-    is_ranked = isinstance(source.type, TensorType) and dim is not None and 0 <= dim < source.type.rank
-    return (source, dim) if is_ranked and dim is not None else None
+    """The tensor or memref and the dimension, if `op` asks for the size of a constant dimension of a ranked one."""
+    return (op.source, dim) if isinstance(op, DimOf) and (dim := op.dimension) is not None else None
 
 
 def from_affine(expr: AffineExpr, dims: Sequence[Expr], symbols: Sequence[Expr] = ()) -> Expr | None:
@@ -357,89 +300,44 @@ def _is_small(expr: Expr) -> bool:
     return largest <= _MAX_PARTS and all(abs(factor) < 2**63 for factor in expr.terms.values())
 
 
-def _width(type_: Type) -> int:
+def width_of(type_: Type) -> int:
     return type_.width if isinstance(type_, IntegerType | IndexType) else 0
 
 
-def _fits(expr: Expr, type_: Type) -> bool:
+def fits(expr: Expr, type_: Type) -> bool:
     """Whether every value of `expr` is evidently one of the type's signed values."""
     low, high = bounds(expr)
-    limit = 1 << _width(type_) >> 1
+    limit = 1 << width_of(type_) >> 1
     return -limit <= low and high < limit
-
-
-def _is_exact(expr: Expr, value: Value) -> bool:
-    """Whether `value` equals `expr`, which was computed from the operands of its op as if nothing wrapped."""
-    op = value.op
-    if op is None or op.definition is arith.SELECT or op.name in _EXTREMES:
-        return True
-    if op.name in _SIGNED_CASTS:
-        return _width(op.operands[0].type) <= _width(value.type) or _fits(expr, value.type)
-    if value.type is INDEX:
-        return all(abs(bound) == inf or _fits(int(bound), INDEX) for bound in bounds(expr))
-    return _fits(expr, value.type)
 
 
 def _last_step_may_wrap(start: Expr, stop: Expr, step: Expr, type_: Type) -> bool:
     """Whether adding the step may carry the induction variable past its type's largest value, back below `stop`."""
     if step == 1:
         return False
-    limit = 1 << _width(type_) >> 1
+    limit = 1 << width_of(type_) >> 1
     ends = stop - 1 + step, start + step * ceildiv(stop - start, step)
     return all(bounds(end)[1] >= limit for end in ends)
 
 
-_Rule = Callable[[Expr, Expr], Expr | None]
+_Arithmetic = Callable[[Expr, Expr], Expr | None]
 
 
-def _by_positive(divide: Callable[[Expr, Expr], Expr]) -> _Rule:
+def _by_positive(divide: Callable[[Expr, Expr], Expr]) -> _Arithmetic:
     return lambda a, b: divide(a, b) if bounds(b)[1] > 0 and _is_small(a) else None
 
 
-def _if_nonnegative(rule: _Rule, *, dividend: bool = True, divisor: bool = True) -> _Rule:
-    """Signed, unsigned and rounding variants all agree on operands that are not negative."""
-    return lambda a, b: (
-        rule(a, b) if (not dividend or is_nonnegative(a)) and (not divisor or is_nonnegative(b)) else None
-    )
-
-
-def _shift(rule: _Rule) -> _Rule:
-    return lambda a, b: rule(a, 1 << b) if isinstance(b, int) and 0 <= b < 31 else None
-
-
-def _times(a: Expr, b: Expr) -> Expr | None:
+def small_product(a: Expr, b: Expr) -> Expr | None:
+    """This and the divisions below give None for operands so large that the work on them could explode."""
     return a * b if _is_small(a) and _is_small(b) else None
 
 
-_floordiv, _ceildiv, _mod = _by_positive(floordiv), _by_positive(ceildiv), _by_positive(mod)
+small_floordiv, small_ceildiv, small_mod = _by_positive(floordiv), _by_positive(ceildiv), _by_positive(mod)
 
-_AFFINE_RULES: Final[dict[str, _Rule]] = {
+_AFFINE_RULES: Final[dict[str, _Arithmetic]] = {
     affine_expr.ADD: lambda a, b: a + b,
-    affine_expr.MUL: _times,
-    affine_expr.FLOORDIV: _floordiv,
-    affine_expr.CEILDIV: _ceildiv,
-    affine_expr.MOD: _mod,
+    affine_expr.MUL: small_product,
+    affine_expr.FLOORDIV: small_floordiv,
+    affine_expr.CEILDIV: small_ceildiv,
+    affine_expr.MOD: small_mod,
 }
-
-_RULES_BY_NAMES: Final[dict[str, _Rule]] = {
-    "arith.addi index.add": lambda a, b: a + b,
-    "arith.subi index.sub": lambda a, b: a - b,
-    "arith.muli index.mul": _times,
-    "arith.shli index.shl": _shift(_times),
-    "arith.shrsi index.shrs": _shift(_floordiv),
-    "arith.shrui index.shru": _if_nonnegative(_shift(_floordiv)),
-    "arith.floordivsi index.floordivs": _if_nonnegative(_floordiv, dividend=False),
-    "arith.ceildivsi index.ceildivs": _if_nonnegative(_ceildiv, dividend=False),
-    "arith.divsi arith.divui index.divs index.divu": _if_nonnegative(_floordiv),
-    "arith.ceildivui index.ceildivu": _if_nonnegative(_ceildiv),
-    "arith.remsi arith.remui index.rems index.remu": _if_nonnegative(_mod),
-    "arith.minsi index.mins": minimum,
-    "arith.maxsi index.maxs": maximum,
-    "arith.minui index.minu": _if_nonnegative(minimum),
-    "arith.maxui index.maxu": _if_nonnegative(maximum),
-}
-_BINARY_RULES: Final = {name: rule for names, rule in _RULES_BY_NAMES.items() for name in names.split()}
-_SIGNED_CASTS: Final = ("arith.index_cast", "arith.extsi", "arith.trunci", "index.casts")
-_EXTREMES: Final = ("arith.minsi", "arith.maxsi", "arith.minui", "arith.maxui")
-_SIZED_BY_OPERANDS: Final = {"tensor.generate": 0, "tensor.splat": 1}
-"""With how many operands come before the dynamic sizes."""

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 from pyopt.ir.attributes import Attribute, DenseArrayAttr, DictAttr
 from pyopt.ir.constraints import TypeConstraint
-from pyopt.ir.core import SEGMENT_SIZES, Operation
+from pyopt.ir.core import SEGMENT_SIZES, Operation, Value
 from pyopt.ir.effects import Effects, any_effects, no_effects
 from pyopt.ir.properties import INT32S, Property
 from pyopt.ir.traits import Trait
@@ -87,6 +87,9 @@ class OpDef:
         may_trap: Callable[[Any], bool] | None = None,
         footprint: Callable[[Any], Access | None] | None = None,
         subset: Subset | None = None,
+        index_value: Callable[[Value, Any], Any] | None = None,
+        result_size: Callable[[Value, int, Any], Any] | None = None,
+        fold: Callable[[Any], Value | Attribute | Sequence[Value | Attribute] | None] | None = None,
         tiling: Callable[[Any, Any], Any] | None = None,
         evaluate: Callable[..., Any] | None = None,
         check: Check | None = None,
@@ -133,6 +136,13 @@ class OpDef:
         self.footprint = footprint
         """Which elements of a tensor or memref the op touches. The function gives None where that is not known."""
         self.subset = subset
+        self.index_value = index_value
+        """An integer result as an index expression. `pyopt.analysis.index_rules` has the standard ops' rules."""
+        self.result_size = result_size
+        """Likewise, a dynamic size of a result."""
+        self.fold = fold
+        """Names values or constants that already equal the results, or gives None. It only reads. A standard dialect
+        has its many folders and patterns in its `folds` module."""
         self.tiling = tiling
         """A subclass of `pyopt.transforms.tiling.tilable.Tilable`, which says what a tile of the op is."""
         self.evaluate = evaluate

@@ -7,6 +7,8 @@ from typing import Any
 from pyopt.dialects.affine import behaviour, checks, legibility, syntax, views
 from pyopt.dialects.atomic_kinds import ATOMIC_KINDS
 from pyopt.dialects.control_flow import check_branch
+from pyopt.dialects.deferred_rules import index_rule
+from pyopt.dialects.shaped import footprints
 from pyopt.ir import types
 from pyopt.ir.attributes import FALSE, TRUE, UNIT, IntegerAttr
 from pyopt.ir.constraints import ANY, INDEX, INDICES, MEMREF, TypeConstraint, many
@@ -45,9 +47,9 @@ def _map_op(mnemonic: str, check: Check, **fields: Any) -> OpDef:
     )
 
 
-APPLY = _map_op("apply", checks.apply, check_origins=checks.apply_origins)
-MIN = _map_op("min", checks.extremum)
-MAX = _map_op("max", checks.extremum)
+APPLY = _map_op("apply", checks.apply, check_origins=checks.apply_origins, index_value=index_rule("least_of_map"))
+MIN = _map_op("min", checks.extremum, index_value=index_rule("least_of_map"))
+MAX = _map_op("max", checks.extremum, index_value=index_rule("greatest_of_map"))
 
 DELINEARIZE_INDEX = DIALECT.op(
     "delinearize_index",
@@ -58,6 +60,7 @@ DELINEARIZE_INDEX = DIALECT.op(
     traits=Trait.PURE,
     view=views.Delinearize,
     may_trap=behaviour.delinearize_may_trap,
+    index_value=index_rule("digit"),
     check=checks.positive_basis,
     needs_generic_form=lambda op: not op.results,
 )
@@ -74,6 +77,7 @@ LINEARIZE_INDEX = DIALECT.op(
     },
     traits=Trait.PURE,
     view=views.Linearize,
+    index_value=index_rule("linear_index"),
     check=checks.basis,
 )
 
@@ -153,6 +157,7 @@ _ELEMENT_SYNTAX = "$memref[@subscripts(map)]@attrs : @type(memref)"
 _SUBSCRIPTED = {"memref": MEMREF, "indices": INDICES}
 _ACCESS: dict[str, Any] = {
     "properties": {"map": MAP},
+    "footprint": footprints.at_subscripts,
     "check_origins": checks.access_origins,
     "needs_generic_form": legibility.access_is_illegible,
 }

@@ -25,6 +25,7 @@ from pyopt.dialects.arith.families import (
 )
 from pyopt.dialects.arith.syntax import SelectTypes, constant_name, product_name
 from pyopt.dialects.arith.views import FLOAT_PREDICATES, INTEGER_PREDICATES, Compare
+from pyopt.dialects.deferred_rules import index_rule
 from pyopt.ir.constraints import (
     ANY,
     FLOAT,
@@ -63,26 +64,32 @@ def _binary(mnemonic: str, types: TypeConstraint, flags: Flags = NO_FLAGS, trait
     return define_uniform(DIALECT, mnemonic, ("lhs", "rhs"), types, flags, traits, **fields)
 
 
-ADDI = _binary("addi", INTEGERS, WRAPPING, Trait.COMMUTATIVE)
-SUBI = _binary("subi", INTEGERS, WRAPPING)
-MULI = _binary("muli", INTEGERS, WRAPPING, Trait.COMMUTATIVE, result_names=product_name)
-DIVSI = _binary("divsi", INTEGERS, EXACT, may_trap=traps.signed_division)
-DIVUI = _binary("divui", INTEGERS, EXACT, may_trap=traps.unsigned_division)
-CEILDIVSI = _binary("ceildivsi", INTEGERS, may_trap=traps.signed_division)
-CEILDIVUI = _binary("ceildivui", INTEGERS, may_trap=traps.unsigned_division)
-FLOORDIVSI = _binary("floordivsi", INTEGERS, may_trap=traps.signed_division)
-REMSI = _binary("remsi", INTEGERS, may_trap=traps.signed_division)
-REMUI = _binary("remui", INTEGERS, may_trap=traps.unsigned_division)
-MAXSI = _binary("maxsi", INTEGERS, traits=Trait.COMMUTATIVE)
-MAXUI = _binary("maxui", INTEGERS, traits=Trait.COMMUTATIVE)
-MINSI = _binary("minsi", INTEGERS, traits=Trait.COMMUTATIVE)
-MINUI = _binary("minui", INTEGERS, traits=Trait.COMMUTATIVE)
+ADDI = _binary("addi", INTEGERS, WRAPPING, Trait.COMMUTATIVE, index_value=index_rule("add"))
+SUBI = _binary("subi", INTEGERS, WRAPPING, index_value=index_rule("subtract"))
+MULI = _binary(
+    "muli", INTEGERS, WRAPPING, Trait.COMMUTATIVE, result_names=product_name, index_value=index_rule("multiply")
+)
+DIVSI = _binary("divsi", INTEGERS, EXACT, may_trap=traps.signed_division, index_value=index_rule("division"))
+DIVUI = _binary("divui", INTEGERS, EXACT, may_trap=traps.unsigned_division, index_value=index_rule("division"))
+CEILDIVSI = _binary(
+    "ceildivsi", INTEGERS, may_trap=traps.signed_division, index_value=index_rule("signed_ceiling_division")
+)
+CEILDIVUI = _binary(
+    "ceildivui", INTEGERS, may_trap=traps.unsigned_division, index_value=index_rule("unsigned_ceiling_division")
+)
+FLOORDIVSI = _binary("floordivsi", INTEGERS, may_trap=traps.signed_division, index_value=index_rule("floor_division"))
+REMSI = _binary("remsi", INTEGERS, may_trap=traps.signed_division, index_value=index_rule("remainder"))
+REMUI = _binary("remui", INTEGERS, may_trap=traps.unsigned_division, index_value=index_rule("remainder"))
+MAXSI = _binary("maxsi", INTEGERS, traits=Trait.COMMUTATIVE, index_value=index_rule("signed_maximum"))
+MAXUI = _binary("maxui", INTEGERS, traits=Trait.COMMUTATIVE, index_value=index_rule("unsigned_maximum"))
+MINSI = _binary("minsi", INTEGERS, traits=Trait.COMMUTATIVE, index_value=index_rule("signed_minimum"))
+MINUI = _binary("minui", INTEGERS, traits=Trait.COMMUTATIVE, index_value=index_rule("unsigned_minimum"))
 ANDI = _binary("andi", INTEGERS, traits=Trait.COMMUTATIVE)
 ORI = _binary("ori", INTEGERS, traits=Trait.COMMUTATIVE)
 XORI = _binary("xori", INTEGERS, traits=Trait.COMMUTATIVE)
-SHLI = _binary("shli", INTEGERS, WRAPPING)
-SHRSI = _binary("shrsi", INTEGERS, EXACT)
-SHRUI = _binary("shrui", INTEGERS, EXACT)
+SHLI = _binary("shli", INTEGERS, WRAPPING, index_value=index_rule("shift_left"))
+SHRSI = _binary("shrsi", INTEGERS, EXACT, index_value=index_rule("signed_shift_right"))
+SHRUI = _binary("shrui", INTEGERS, EXACT, index_value=index_rule("unsigned_shift_right"))
 
 NEGF = define_uniform(DIALECT, "negf", ["operand"], FLOATS, FAST)
 ADDF = _binary("addf", FLOATS, FAST, Trait.COMMUTATIVE)
@@ -143,6 +150,7 @@ SELECT = DIALECT.op(
     results={"result": ANY},
     same_type=("true_value", "false_value", "result"),
     traits=ELEMENTWISE,
+    index_value=index_rule("select"),
     check=checks.select,
 )
 
@@ -150,7 +158,7 @@ SELECT = DIALECT.op(
 
 
 def _cast(
-    mnemonic: str, source: TypeConstraint, result: TypeConstraint, check: Check, flags: Flags = NO_FLAGS
+    mnemonic: str, source: TypeConstraint, result: TypeConstraint, check: Check, flags: Flags = NO_FLAGS, **fields: Any
 ) -> OpDef:
     return DIALECT.op(
         mnemonic,
@@ -160,6 +168,7 @@ def _cast(
         properties=flags.properties,
         traits=ELEMENTWISE,
         check=check,
+        **fields,
     )
 
 
@@ -168,20 +177,21 @@ def _also_in_memrefs(scalar: TypeConstraint) -> TypeConstraint:
     return containers._replace(summary=f"{scalar.summary}, or a vector, tensor or memref of that")
 
 
+_SIGNED_CAST = index_rule("signed_cast")
 _SIZED_INTEGERS = like(SIGNLESS_INTEGER)
 _INDEX_CASTABLE = _also_in_memrefs(INTEGER_OR_INDEX)
 _BITCASTABLE = _also_in_memrefs(either(SIGNLESS_INTEGER, FLOAT))
 
-EXTSI = _cast("extsi", _SIZED_INTEGERS, _SIZED_INTEGERS, checks.extension)
+EXTSI = _cast("extsi", _SIZED_INTEGERS, _SIZED_INTEGERS, checks.extension, index_value=_SIGNED_CAST)
 EXTUI = _cast("extui", _SIZED_INTEGERS, _SIZED_INTEGERS, checks.extension)
-TRUNCI = _cast("trunci", _SIZED_INTEGERS, _SIZED_INTEGERS, checks.truncation, WRAPPING)
+TRUNCI = _cast("trunci", _SIZED_INTEGERS, _SIZED_INTEGERS, checks.truncation, WRAPPING, index_value=_SIGNED_CAST)
 EXTF = _cast("extf", FLOATS, FLOATS, checks.extension, MAYBE_FAST)
 TRUNCF = _cast("truncf", FLOATS, FLOATS, checks.truncation, ROUNDED)
 SITOFP = _cast("sitofp", _SIZED_INTEGERS, FLOATS, checks.cast)
 UITOFP = _cast("uitofp", _SIZED_INTEGERS, FLOATS, checks.cast)
 FPTOSI = _cast("fptosi", FLOATS, _SIZED_INTEGERS, checks.cast)
 FPTOUI = _cast("fptoui", FLOATS, _SIZED_INTEGERS, checks.cast)
-INDEX_CAST = _cast("index_cast", _INDEX_CASTABLE, _INDEX_CASTABLE, checks.index_cast)
+INDEX_CAST = _cast("index_cast", _INDEX_CASTABLE, _INDEX_CASTABLE, checks.index_cast, index_value=_SIGNED_CAST)
 INDEX_CASTUI = _cast("index_castui", _INDEX_CASTABLE, _INDEX_CASTABLE, checks.index_cast)
 BITCAST = _cast("bitcast", _BITCASTABLE, _BITCASTABLE, checks.bitcast)
 

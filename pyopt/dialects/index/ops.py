@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from pyopt.dialects.arith import traps
 from pyopt.dialects.arith.checks import require_index_on_one_side
 from pyopt.dialects.arith.views import INTEGER_PREDICATES
+from pyopt.dialects.deferred_rules import index_rule
 from pyopt.ir.constraints import BOOL, INDEX, INTEGER, either
 from pyopt.ir.core import Operation
 from pyopt.ir.dialect import Dialect
@@ -17,8 +18,11 @@ DIALECT = Dialect("index")
 PREDICATE = DIALECT.enum("cmp_predicate", " ".join(INTEGER_PREDICATES), nested=True)
 
 
-def _binary(mnemonics: str, traits: int = 0, may_trap: Callable[[Operation], bool] | None = None) -> None:
-    for mnemonic in mnemonics.split():
+def _binary(
+    rules: Mapping[str, str | None], traits: int = 0, may_trap: Callable[[Operation], bool] | None = None
+) -> None:
+    """Define an op for each mnemonic, with the index rule of that name."""
+    for mnemonic, rule in rules.items():
         DIALECT.op(
             mnemonic,
             " $lhs, $rhs@attrs",
@@ -26,13 +30,21 @@ def _binary(mnemonics: str, traits: int = 0, may_trap: Callable[[Operation], boo
             results={"result": INDEX},
             traits=Trait.PURE | traits,
             may_trap=may_trap,
+            index_value=index_rule(rule) if rule else None,
         )
 
 
-_binary("add mul maxs maxu mins minu and or xor", Trait.COMMUTATIVE)
-_binary("sub shl shrs shru")
-_binary("divs ceildivs floordivs rems", may_trap=traps.signed_division)
-_binary("divu ceildivu remu", may_trap=traps.unsigned_division)
+_binary({"add": "add", "mul": "multiply", "and": None, "or": None, "xor": None}, Trait.COMMUTATIVE)
+_binary({"maxs": "signed_maximum", "maxu": "unsigned_maximum"}, Trait.COMMUTATIVE)
+_binary({"mins": "signed_minimum", "minu": "unsigned_minimum"}, Trait.COMMUTATIVE)
+_binary({"sub": "subtract", "shl": "shift_left", "shrs": "signed_shift_right", "shru": "unsigned_shift_right"})
+_binary(
+    {"divs": "division", "ceildivs": "signed_ceiling_division", "floordivs": "floor_division", "rems": "remainder"},
+    may_trap=traps.signed_division,
+)
+_binary(
+    {"divu": "division", "ceildivu": "unsigned_ceiling_division", "remu": "remainder"}, may_trap=traps.unsigned_division
+)
 
 for _mnemonic in ("casts", "castu"):
     DIALECT.op(
@@ -41,6 +53,7 @@ for _mnemonic in ("casts", "castu"):
         operands={"input": either(INTEGER, INDEX)},
         results={"result": either(INTEGER, INDEX)},
         traits=Trait.PURE,
+        index_value=index_rule("signed_cast") if _mnemonic == "casts" else None,
         check=require_index_on_one_side,
     )
 

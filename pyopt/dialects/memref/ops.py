@@ -5,7 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from pyopt.dialects.atomic_kinds import ATOMIC_KINDS
+from pyopt.dialects.deferred_rules import index_rule
 from pyopt.dialects.memref import checks, effects, syntax, view_checks, views
+from pyopt.dialects.shaped import footprints
 from pyopt.dialects.shaped.constraints import list_of_sizes, of_rank, of_static_shape, with_dimensions
 from pyopt.dialects.shaped.reshapes import COLLAPSE_SYNTAX, EXPAND_SYNTAX, REASSOCIATION, RESHAPE_SYNTAX
 from pyopt.dialects.shaped.slices import BOX_OPERANDS, BOX_PROPERTIES, BOX_SYNTAX
@@ -75,6 +77,7 @@ def _allocation(mnemonic: str, **fields: Any) -> OpDef:
         properties=_ALIGNMENT,
         view=views.Allocation,
         effects=touches(allocates="result"),
+        result_size=index_rule("size_operand"),
         check=checks.allocation,
         result_names=[mnemonic],
         **fields,
@@ -156,6 +159,7 @@ LOAD = DIALECT.op(
     view=views.Load,
     effects=touches(reads="memref"),
     may_trap=views.Load.may_trap,
+    footprint=footprints.element_in("memref"),
     check=checks.access,
 )
 
@@ -168,6 +172,7 @@ STORE = DIALECT.op(
     view=views.Store,
     effects=touches(writes="memref"),
     may_trap=views.Store.may_trap,
+    footprint=footprints.element_in("memref"),
     check=checks.access,
 )
 
@@ -316,6 +321,7 @@ CAST = _view(
     ANY_MEMREF,
     operands={"source": ANY_MEMREF},
     view=views.Cast,
+    result_size=index_rule("size_of_source"),
     check=view_checks.cast,
 )
 
@@ -335,6 +341,8 @@ SUBVIEW = _view(
     operands={"source": MEMREF, **BOX_OPERANDS},
     properties=BOX_PROPERTIES,
     view=views.SubView,
+    footprint=footprints.box_in("source"),
+    result_size=index_rule("size_of_slice"),
     check=view_checks.subview,
 )
 
@@ -356,6 +364,7 @@ EXPAND_SHAPE = _view(
     operands={"source": _STRIDED, "output_shape": INDICES},
     properties={"reassociation": REASSOCIATION, "static_output_shape": INT64S},
     view=views.ExpandShape,
+    result_size=index_rule("expanded_size"),
     check=view_checks.expand_shape,
 )
 
@@ -366,6 +375,7 @@ COLLAPSE_SHAPE = _view(
     operands={"source": _STRIDED},
     properties={"reassociation": REASSOCIATION},
     view=views.CollapseShape,
+    result_size=index_rule("collapsed_size"),
     check=view_checks.collapse_shape,
 )
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+from pyopt.dialects.deferred_rules import index_rule
+from pyopt.dialects.shaped import footprints
 from pyopt.dialects.shaped.constraints import list_of_sizes, of_static_shape, with_dimensions
 from pyopt.dialects.shaped.reshapes import COLLAPSE_SYNTAX, EXPAND_SYNTAX, REASSOCIATION, RESHAPE_SYNTAX
 from pyopt.dialects.shaped.slices import BOX_OPERANDS, BOX_PROPERTIES, BOX_SYNTAX
@@ -23,6 +25,7 @@ from pyopt.ir.constraints import (
 )
 from pyopt.ir.definition import ONE_BLOCK, Derived, OpDef, always
 from pyopt.ir.dialect import Dialect
+from pyopt.ir.interfaces import Subset
 from pyopt.ir.properties import FLAG, INT64, INT64S
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import element_of
@@ -50,6 +53,7 @@ EMPTY = _pure(
     operands={"dynamic_sizes": INDICES},
     results={"result": TENSOR},
     view=views.Empty,
+    result_size=index_rule("size_operand"),
     check=checks.sized,
 )
 
@@ -60,6 +64,7 @@ SPLAT = _pure(
     results={"result": TENSOR},
     derived={"input": Derived(element_of, "result")},
     view=views.Sized,
+    result_size=index_rule("size_operand"),
     check=checks.sized,
     result_names=["splat"],
 )
@@ -82,6 +87,7 @@ GENERATE = _pure(
     regions={"body": ONE_BLOCK},
     terminator="tensor.yield",
     view=views.Sized,
+    result_size=index_rule("size_operand"),
     check=checks.sized,
     check_regions=checks.element_body,
     result_names=["generated"],
@@ -97,6 +103,7 @@ PAD = _pure(
     regions={"body": ONE_BLOCK},
     terminator="tensor.yield",
     view=views.Pad,
+    result_size=index_rule("padded_size"),
     check=checks.pad,
     check_regions=checks.element_body,
     result_names=["padded"],
@@ -117,6 +124,7 @@ CONCAT = _pure(
     results={"result": TENSOR},
     properties={"dim": INT64},
     view=views.Concat,
+    result_size=index_rule("concatenated_size"),
     check=checks.concat,
     result_names=["concat"],
 )
@@ -146,6 +154,7 @@ CAST = _pure(
     operands={"source": ANY_TENSOR},
     results={"result": ANY_TENSOR},
     view=views.Cast,
+    result_size=index_rule("size_of_source"),
     check=checks.cast,
     result_names=["cast"],
 )
@@ -166,6 +175,7 @@ EXPAND_SHAPE = _pure(
     results={"result": TENSOR},
     properties={"reassociation": REASSOCIATION, "static_output_shape": INT64S},
     view=views.ExpandShape,
+    result_size=index_rule("expanded_size"),
     check=checks.expand_shape,
     result_names=["expanded"],
 )
@@ -177,6 +187,7 @@ COLLAPSE_SHAPE = _pure(
     results={"result": TENSOR},
     properties={"reassociation": REASSOCIATION},
     view=views.CollapseShape,
+    result_size=index_rule("collapsed_size"),
     check=checks.collapse_shape,
     result_names=["collapsed"],
 )
@@ -187,6 +198,7 @@ RESHAPE = _pure(
     operands={"source": ANY_TENSOR, "shape": list_of_sizes(TENSOR)},
     results={"result": ANY_TENSOR},
     may_trap=always,
+    result_size=index_rule("reshaped_size"),
     check=checks.reshape,
     result_names=["reshape"],
 )
@@ -200,6 +212,8 @@ EXTRACT = _pure(
     results={"result": ANY},
     derived={"result": Derived(element_of, "source")},
     view=views.Extract,
+    footprint=footprints.element_in("source"),
+    subset=Subset("element", "source"),
     check=checks.extract,
     result_names=["extracted"],
 )
@@ -212,6 +226,8 @@ INSERT = _pure(
     same_type=["dest", "result"],
     derived={"scalar": Derived(element_of, "dest")},
     view=views.Insert,
+    footprint=footprints.element_in("dest"),
+    subset=Subset("element", "dest", inserted="scalar"),
     check=checks.insert,
     result_names=["inserted"],
 )
@@ -223,6 +239,9 @@ EXTRACT_SLICE = _pure(
     results={"result": TENSOR},
     properties=BOX_PROPERTIES,
     view=views.ExtractSlice,
+    footprint=footprints.box_in("source"),
+    subset=Subset("slice", "source"),
+    result_size=index_rule("size_of_slice"),
     check=checks.slice_,
     result_names=["extracted_slice"],
 )
@@ -235,6 +254,8 @@ INSERT_SLICE = _pure(
     properties=BOX_PROPERTIES,
     same_type=["dest", "result"],
     view=views.InsertSlice,
+    footprint=footprints.box_in("dest"),
+    subset=Subset("slice", "dest", inserted="source"),
     check=checks.slice_,
     result_names=["inserted_slice"],
 )
@@ -245,6 +266,7 @@ PARALLEL_INSERT_SLICE = _pure(
     operands={"source": TENSOR, "dest": TENSOR, **BOX_OPERANDS},
     properties=BOX_PROPERTIES,
     view=views.ParallelInsertSlice,
+    footprint=footprints.box_in("dest"),
     check=checks.slice_,
     check_context=checks.in_parallel,
 )

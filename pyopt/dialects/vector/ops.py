@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from pyopt.dialects.arith.families import FAST
+from pyopt.dialects.shaped import footprints
 from pyopt.dialects.vector import (
     mask_checks,
     memory_checks,
@@ -47,7 +48,7 @@ from pyopt.ir.constraints import (
 from pyopt.ir.definition import ONE_BLOCK, Derived, OpDef
 from pyopt.ir.dialect import Dialect
 from pyopt.ir.effects import observable, touches
-from pyopt.ir.interfaces import ViewLike
+from pyopt.ir.interfaces import Subset, ViewLike
 from pyopt.ir.properties import BOOLEAN, INT64, INT64S, MAP, STRING, array_of, enum_of
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import element_of
@@ -287,6 +288,8 @@ TRANSFER_READ = DIALECT.op(
     view=views.TransferRead,
     effects=_READS,
     may_trap=traps.transfer,
+    footprint=views.Transfer.footprint,
+    subset=Subset("transfer", "base"),
     check=memory_checks.transfer_read,
 )
 
@@ -299,6 +302,8 @@ TRANSFER_WRITE = DIALECT.op(
     view=views.TransferWrite,
     effects=_WRITES,
     may_trap=traps.transfer,
+    footprint=views.Transfer.footprint,
+    subset=Subset("transfer", "base", inserted="value"),
     check=memory_checks.transfer_write,
 )
 
@@ -310,6 +315,7 @@ LOAD = DIALECT.op(
     properties=_NONTEMPORAL,
     effects=_READS,
     may_trap=traps.contiguous_access,
+    footprint=footprints.vector_in_base,
     check=memory_checks.load_or_store,
 )
 
@@ -320,6 +326,7 @@ STORE = DIALECT.op(
     properties=_NONTEMPORAL,
     effects=_WRITES,
     may_trap=traps.contiguous_access,
+    footprint=footprints.vector_in_base,
     check=memory_checks.load_or_store,
 )
 

@@ -7,6 +7,7 @@ from pyopt.ir.affine_expr import Dim
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import TRUE, ArrayAttr, EnumAttr
 from pyopt.ir.core import Block, Operation, Value
+from pyopt.ir.interfaces import Access
 from pyopt.ir.types import I1, ShapedType, VectorType
 
 
@@ -136,6 +137,10 @@ class Transfer(Maskable):
             return None
         sizes = dict(zip(along, vector.shape, strict=False))
         return [sizes.get(Dim(position), 1) for position in range(base.rank)]
+
+    def footprint(self) -> Access | None:
+        extents = self.extents
+        return None if extents is None else Access(self.base, self.indices, extents)
 
     @property
     def mask_type(self) -> VectorType:

@@ -39,6 +39,8 @@ class Rulebook:
             own = rules_of(definition.dialect)
             tables = dict.fromkeys([own, *self._in_use])
             folders = [folder for table in tables for folder in table.folders.get(definition, ())]
+            if definition.fold is not None:
+                folders.insert(0, definition.fold)
             patterns = [pattern for table in tables for pattern in table.patterns.get(definition, ())]
             patterns = [pattern for pattern in patterns if self._allows(pattern.__name__)]
             if definition.traits & Trait.COMMUTATIVE:
