@@ -16,9 +16,11 @@ from pyopt.analysis.feasibility import Linear, at_least, at_most, equal
 from pyopt.analysis.footprints import footprint, is_in_bounds
 from pyopt.analysis.index_expr import Atom, Expr, bounds, from_terms, of_atom, terms_of, values_in
 from pyopt.dialects.memref.layout import strides_and_offset
+from pyopt.dialects.memref.views import SubView
 from pyopt.dialects.vector.views import Transfer
 from pyopt.ir.core import Block, Operation, Value
-from pyopt.ir.types import DYNAMIC, MemRefType
+from pyopt.ir.interfaces import constant_integer
+from pyopt.ir.types import DYNAMIC, MemRefType, Type
 
 MAX_WORK: Final = 2000
 """How much one question may cost before the answer is "they may overlap". Comparing two intervals costs 1."""
@@ -74,7 +76,7 @@ class Dependence:
 
     def _spans(self, access: Access) -> list[Span] | None:
         op, buffer = access.op, access.buffer
-        if buffer is None or self._varies(buffer) or not _has_separate_elements(buffer):
+        if buffer is None or self._varies(buffer) or not has_separate_elements(buffer):
             return None
         found = footprint(op, self._facts)
         if found is None or found.whole is not buffer:
@@ -255,9 +257,16 @@ def _is_worth_a_proof(first: _Node, second: _Node) -> bool:
     )
 
 
-def _has_separate_elements(buffer: Value) -> bool:
+def has_separate_elements(buffer: Value) -> bool:
     """Whether different subscripts are sure to name different addresses, which a stride of 0 would not."""
-    memref = buffer.type
+    while not _has_separate_strides(buffer.type):
+        if not isinstance(buffer.op, SubView) or not all(map(constant_integer, buffer.op.strides)):
+            return False
+        buffer = buffer.op.source
+    return True
+
+
+def _has_separate_strides(memref: Type) -> bool:
     if not isinstance(memref, MemRefType):
         return False
     if memref.layout is None:

@@ -12,16 +12,25 @@ from pyopt.dialects.shaped.sizes import (
     spell_sizes,
     static_indices,
 )
+from pyopt.ir.builder import Field
 from pyopt.ir.constraints import INDICES
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.diagnostics import Invalid
-from pyopt.ir.interfaces import Index, Slice, constant_integer
+from pyopt.ir.interfaces import Index, Slice, constant_integer, split_indices
 from pyopt.ir.properties import INT64S
 from pyopt.ir.types import DYNAMIC, ShapedType
 
 BOX_SYNTAX: Final = "@mixed(offsets, static_offsets) @mixed(sizes, static_sizes) @mixed(strides, static_strides)"
 BOX_OPERANDS: Final = {"offsets": INDICES, "sizes": INDICES, "strides": INDICES}
 BOX_PROPERTIES: Final = {"static_offsets": INT64S, "static_sizes": INT64S, "static_strides": INT64S}
+
+
+def box_fields(offsets: Sequence[Index], sizes: Sequence[Index], strides: Sequence[Index] | None) -> dict[str, Field]:
+    """Those operands and properties, for a builder. Strides are 1 unless given."""
+    fields: dict[str, Field] = {}
+    for name, indices in (("offsets", offsets), ("sizes", sizes), ("strides", strides or [1] * len(sizes))):
+        fields[f"static_{name}"], fields[name] = split_indices(indices)
+    return fields
 
 
 def dropped_unit_dims(sizes: Sequence[int], shape: Sequence[int]) -> list[int] | None:

@@ -6,18 +6,12 @@ from collections.abc import Sequence
 
 from pyopt.dialects.arith.build import index_constant
 from pyopt.dialects.shaped.reshapes import Reassociation, collapsed_shape, reassociation_attribute
+from pyopt.dialects.shaped.slices import box_fields
 from pyopt.dialects.tensor import ops as tensor
-from pyopt.ir.builder import Builder, Field
+from pyopt.ir.builder import Builder
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import Index, split_indices
 from pyopt.ir.types import TensorType, Type
-
-
-def _box(offsets: Sequence[Index], sizes: Sequence[Index], strides: Sequence[Index] | None) -> dict[str, Field]:
-    fields: dict[str, Field] = {}
-    for name, indices in (("offsets", offsets), ("sizes", sizes), ("strides", strides or [1] * len(sizes))):
-        fields[f"static_{name}"], fields[name] = split_indices(indices)
-    return fields
 
 
 def extract_slice(
@@ -30,7 +24,9 @@ def extract_slice(
 ) -> Value:
     """Strides are 1 unless given. Only a `result_type` can drop unit dimensions."""
     result_type = result_type or source.type_as(TensorType).with_shape(split_indices(sizes)[0].values)
-    return builder.build(tensor.EXTRACT_SLICE, [result_type], source=source, **_box(offsets, sizes, strides)).result
+    return builder.build(
+        tensor.EXTRACT_SLICE, [result_type], source=source, **box_fields(offsets, sizes, strides)
+    ).result
 
 
 def insert_slice(
@@ -41,7 +37,7 @@ def insert_slice(
     sizes: Sequence[Index],
     strides: Sequence[Index] | None = None,
 ) -> Value:
-    box = _box(offsets, sizes, strides)
+    box = box_fields(offsets, sizes, strides)
     return builder.build(tensor.INSERT_SLICE, [dest.type], source=source, dest=dest, **box).result
 
 
@@ -53,7 +49,7 @@ def parallel_insert_slice(
     sizes: Sequence[Index],
     strides: Sequence[Index] | None = None,
 ) -> Operation:
-    return builder.build(tensor.PARALLEL_INSERT_SLICE, source=source, dest=dest, **_box(offsets, sizes, strides))
+    return builder.build(tensor.PARALLEL_INSERT_SLICE, source=source, dest=dest, **box_fields(offsets, sizes, strides))
 
 
 def empty(builder: Builder, sizes: Sequence[Index], element: Type) -> Value:

@@ -5,13 +5,16 @@ from pyopt.pipeline.passes import Pass
 PASSES = (
     Pass(
         "linalg-tile",
-        "Put loops around Linalg ops on tensors, so that they compute one tile at a time.",
+        "Put loops around Linalg ops, so that they compute one tile at a time.",
         "pyopt.transforms.linalg_tile",
         {
             "sizes": "The tile size for each loop of the op. 0, or none, leaves a loop alone.",
             "ops": "Tile only ops of these names.",
             "loop": "Make a nest of scf.for, or one scf.forall.",
             "interchange": "The op's loops in the order of the new ones, outermost first.",
+            "where": "Tile only ops that have an attribute of this name.",
+            "split-reduction": "Give a reduction that is cut partial results and a merge. Rounding may change.",
+            "noalias-args": "Take it on trust that no two memref arguments of a function overlap.",
         },
     ),
 )

@@ -9,8 +9,10 @@ from pyopt.analysis.aliasing import Aliasing
 from pyopt.analysis.index_values import IndexValues
 from pyopt.dialects.affine.views import MapOp
 from pyopt.dialects.builtin import ops as builtin
+from pyopt.dialects.memref.views import SubView
 from pyopt.dialects.rewriting import Listener, Rewriter
-from pyopt.dialects.tensor.views import Cast, CollapseShape, Dim, Empty, ExpandShape, ExtractSlice, InsertSlice
+from pyopt.dialects.shaped.sizes import DimOf
+from pyopt.dialects.tensor.views import Cast, CollapseShape, Empty, ExpandShape, ExtractSlice, InsertSlice
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.effects import is_buffer
 from pyopt.ir.interfaces import DestinationStyle
@@ -19,7 +21,7 @@ from pyopt.transforms.remarks import Remarks
 from pyopt.transforms.tiling.emit import TileBuilder
 
 _T = TypeVar("_T")
-_PLUMBING: Final = (Cast, CollapseShape, Dim, Empty, ExpandShape, ExtractSlice, InsertSlice, MapOp)
+_PLUMBING: Final = (Cast, CollapseShape, DimOf, Empty, ExpandShape, ExtractSlice, InsertSlice, MapOp, SubView)
 
 
 def is_plumbing(op: Operation) -> bool:

@@ -12,7 +12,7 @@ from pyopt.dialects.scf.views import For, Forall
 from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import CarryingLoop, split_indices
-from pyopt.ir.types import INDEX, Type
+from pyopt.ir.types import IntegerType, Type
 from pyopt.transforms.remarks import Refusal
 from pyopt.transforms.scheduling.context import Context
 from pyopt.transforms.tiling.indices import IndexBuilder
@@ -46,7 +46,7 @@ class Steps(NamedTuple):
 
 def steps_of(loop: For | Forall, values: IndexValues) -> list[Steps] | Refusal:
     ranges = values.ranges(loop)
-    if ranges is None:
+    if ranges is None or loop.compares_unsigned:
         reason = "its step is not positive, or its induction variable is unsigned or may wrap around"
         return Refusal("irregular-loop", reason)
     return [Steps(*each) for each in ranges]
@@ -54,7 +54,7 @@ def steps_of(loop: For | Forall, values: IndexValues) -> list[Steps] | Refusal:
 
 def integer(indices: IndexBuilder, expr: Expr, type_: Type) -> Value:
     """`expr` as a value of the type of an induction variable, in whose range it lies."""
-    if type_ is INDEX:
+    if not isinstance(type_, IntegerType):
         return indices.value(expr)
     if isinstance(expr, int):
         return arith_build.constant(indices.builder, IntegerAttr(expr, type_))

@@ -51,9 +51,7 @@ def tile(
     lists the op's loops in the order of the new ones, and `mapping` goes on the scf.forall. Pass a Tilable to tile
     along other loops than those of the op's own tiling.
     """
-    plan = plan_tiling(
-        context.values, op, sizes, loop=loop, interchange=interchange, num_threads=num_threads, mapping=mapping
-    )
+    plan = plan_tiling(context, op, sizes, loop=loop, interchange=interchange, num_threads=num_threads, mapping=mapping)
     return plan if isinstance(plan, Refusal) else apply_tiling(context, plan)
 
 
@@ -79,7 +77,7 @@ def apply_tiling(context: Context, plan: TilePlan) -> Tiled:
 
 def _starting_tensors(plan: TilePlan, above: TileBuilder) -> list[Value]:
     tilable = plan.tilable
-    if not tilable.inits:
+    if not tilable.inits or not tilable.op.results:
         return [above.empty_like(result) for result in tilable.op.results]
     outs: list[Value] = []
     for result, init in enumerate(tilable.inits):

@@ -6,7 +6,18 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from pyopt.analysis.boxes import Range, Tile
-from pyopt.analysis.index_expr import Expr, bounds, ceildiv, divide_exactly, is_nonnegative, maximum, minimum, spell
+from pyopt.analysis.index_expr import (
+    Counter,
+    Expr,
+    bounds,
+    ceildiv,
+    divide_exactly,
+    is_nonnegative,
+    maximum,
+    minimum,
+    of_atom,
+    spell,
+)
 from pyopt.analysis.index_values import IndexValues
 from pyopt.dialects.cf import ops as cf
 from pyopt.ir.attributes import ArrayAttr
@@ -17,7 +28,8 @@ from pyopt.ir.effects import EffectKind
 from pyopt.ir.interfaces import Index, Structured
 from pyopt.ir.types import INDEX
 from pyopt.transforms.remarks import Refusal
-from pyopt.transforms.tiling import as_tilable
+from pyopt.transforms.scheduling.buffer_safety import unsafe_overlap
+from pyopt.transforms.scheduling.context import Context
 from pyopt.transforms.tiling.indices import IndexBuilder
 from pyopt.transforms.tiling.reductions import commutes, keeps_order
 from pyopt.transforms.tiling.tilable import Tilable
@@ -32,24 +44,30 @@ class Cut(NamedTuple):
     extent: Expr
     size: Expr
     """Of a full tile."""
-    count: Expr | None = None
-    """If the number of tiles was given. The new loop then counts tiles, and otherwise it steps through elements."""
+    tiles: Expr | None = None
+    """Their number, if that was given. The new loop then counts tiles, and otherwise it steps through elements."""
 
     @property
     def upper_bound(self) -> Expr:
-        return self.extent if self.count is None else self.count
+        return self.extent if self.tiles is None else self.tiles
 
     @property
     def step(self) -> Expr:
-        return self.size if self.count is None else 1
+        return self.size if self.tiles is None else 1
+
+    def future_variable(self) -> Expr:
+        """The induction variable of the new loop, as the analyses will read it once the loop exists."""
+        trips = ceildiv(self.upper_bound, self.step)
+        counter = Counter(-1 - self.dim, Value(INDEX, None, None, 0), 0, self.step, trips, self.upper_bound)
+        return 0 if trips == 1 else self.step * of_atom(counter)
 
     def span(self, variable: Expr) -> Range:
         """The tile for one value of the new loop's induction variable."""
-        if self.count is None:
+        if self.tiles is None:
             is_even = divide_exactly(self.extent, self.size) is not None
             return Range(variable, self.size if is_even else minimum(self.extent - variable, self.size))
         start = variable * self.size
-        if self.size * self.count == self.extent:
+        if self.size * self.tiles == self.extent:
             return Range(start, self.size)
         size = minimum(self.extent - start, self.size)
         return Range(start, size if is_nonnegative(self.extent - start) else maximum(size, 0))
@@ -65,8 +83,7 @@ class TilePlan(NamedTuple):
 
     def work(self, variables: Sequence[Expr]) -> Tile:
         """What one iteration does, given an induction variable for each cut."""
-        spans = {cut.dim: cut.span(variable) for cut, variable in zip(self.cuts, variables, strict=True)}
-        return tuple([spans.get(dim) for dim in range(len(self.tilable.extents()))])
+        return _work(self.tilable, self.cuts, variables)
 
     def describe(self) -> str:
         steps = ", ".join([f"d{cut.dim} by {spell(cut.size)}" for cut in self.cuts])
@@ -74,8 +91,13 @@ class TilePlan(NamedTuple):
         return f"'{self.tilable.op.name}' with scf.{self.loop}: {steps}{order}"
 
 
+def _work(tilable: Tilable, cuts: Sequence[Cut], variables: Sequence[Expr]) -> Tile:
+    spans = {cut.dim: cut.span(variable) for cut, variable in zip(cuts, variables, strict=True)}
+    return tuple([spans.get(dim) for dim in range(len(tilable.extents()))])
+
+
 def plan_tiling(
-    values: IndexValues,
+    context: Context,
     op: Operation | Tilable,
     sizes: Sequence[Index] = (),
     *,
@@ -85,7 +107,7 @@ def plan_tiling(
     mapping: ArrayAttr | None = None,
 ) -> TilePlan | Refusal:
     """The arguments are those of `tile`. The plan has no cuts if every size is 0."""
-    tilable = op if isinstance(op, Tilable) else sliceable(op, values)
+    tilable = op if isinstance(op, Tilable) else sliceable(op, context.values)
     if isinstance(tilable, Refusal):
         return tilable
     cuts = cuts_of(tilable, sizes, num_threads, interchange)
@@ -94,7 +116,8 @@ def plan_tiling(
     if not cuts:
         return TilePlan(tilable, [], loop, None, False)
     refusal = unfit_mapping(mapping, loop, cuts) or unfit_for_tiles(tilable, cuts)
-    if refusal := refusal or (_races(tilable, cuts) if loop == "forall" else None):
+    refusal = refusal or (_races(tilable, cuts) if loop == "forall" else None)
+    if refusal := refusal or (None if tilable.op.results else unsafe_overlap(tilable, context.aliasing)):
         return refusal
     reorders = not keeps_order(tilable.accumulating_loops(), tilable.extents(), {cut.dim: cut.size for cut in cuts})
     if reorders and not commutes(tilable.op):
@@ -108,14 +131,10 @@ def plan_tiling(
 
 
 def sliceable(op: Operation, values: IndexValues) -> Tilable | Refusal:
-    tilable = as_tilable(op, values)
-    if tilable is not None:
-        return tilable.unsliceable() or tilable
     if op.definition.tiling is None:
         return Refusal("not-tilable", f"pyopt does not know the tiles of '{op.name}'")
-    return Refusal(
-        "on-buffers", "it works on buffers, and only ops on tensors are tiled", remedy="tile before bufferizing"
-    )
+    tilable: Tilable = op.definition.tiling(op, values)
+    return tilable.unsliceable() or tilable
 
 
 def cuts_of(
@@ -153,15 +172,13 @@ def unfit_for_tiles(tilable: Tilable, cuts: Sequence[Cut]) -> Refusal | None:
     """Why the op's work cannot be done in those pieces, in whatever loops."""
     if refusal := _effects(tilable.op):
         return refusal
-    # Whether a tile of the loops gives slices depends only on which loops are cut, so the first tile can answer.
-    dims = {cut.dim for cut in cuts}
-    sliced = tilable.operand_tiles(tuple([Range(0, 1) if d in dims else None for d in range(len(tilable.extents()))]))
+    sliced = tilable.operand_tiles(_work(tilable, cuts, [cut.future_variable() for cut in cuts]))
     return sliced if isinstance(sliced, Refusal) else None
 
 
 def _effects(op: Operation) -> Refusal | None:
     """Reads see the same memory in any order, and the same assertions are made."""
-    for nested in op.walk():
+    for nested in list(op.walk())[0 if op.results else 1 :]:  # `unsafe_overlap` judges an op's own buffers.
         effects = nested.definition.effects(nested)
         if nested.definition is not cf.ASSERT and any(effect.kind is not EffectKind.READ for effect in effects):
             reason = f"its body has '{nested.name}', whose effects would happen in another order"

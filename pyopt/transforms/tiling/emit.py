@@ -7,13 +7,14 @@ from collections.abc import Sequence
 from pyopt.analysis.boxes import Box, Range, Tile
 from pyopt.analysis.index_expr import Expr
 from pyopt.analysis.index_values import IndexValues
+from pyopt.dialects.memref import build as memref_build
 from pyopt.dialects.rewriting import Rewriter
 from pyopt.dialects.tensor import build
 from pyopt.dialects.tensor.views import ExtractSlice
 from pyopt.ir.builder import Builder
 from pyopt.ir.core import Value
 from pyopt.ir.interfaces import Index, Slice, split_indices
-from pyopt.ir.types import DYNAMIC, TensorType, Type
+from pyopt.ir.types import DYNAMIC, MemRefType, TensorType, Type
 from pyopt.transforms.tiling.indices import IndexBuilder
 
 _Indices = tuple[list[Index], list[Index], list[Index]]
@@ -40,9 +41,17 @@ class TileBuilder(IndexBuilder):
             return source
         made = self._slices.get((source, tile))
         if made is None:
-            made = self._slices[source, tile] = build.extract_slice(self.builder, source, *self._indices(source, tile))
+            take = memref_build.subview if isinstance(source.type, MemRefType) else build.extract_slice
+            made = self._slices[source, tile] = take(self.builder, source, *self._indices(source, tile))
             made.name = source.name
         return made
+
+    def cast(self, source: Value, shape: Sequence[int]) -> Value:
+        """A tensor or memref with more or fewer of its sizes in its type."""
+        type_ = source.type
+        if isinstance(type_, MemRefType):
+            return memref_build.cast(self.builder, source, MemRefType(shape, type_.element, type_.layout, type_.space))
+        return build.cast(self.builder, source, source.type_as(TensorType).with_shape(shape))
 
     def empty(self, tile: Tile, shape: Sequence[Expr], element: Type) -> Value:
         """A new tensor with the size of that tile of `shape`."""

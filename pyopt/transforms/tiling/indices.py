@@ -25,11 +25,13 @@ from pyopt.analysis.index_values import IndexValues
 from pyopt.dialects.affine import build as affine_build
 from pyopt.dialects.arith import ops as arith
 from pyopt.dialects.arith.build import index_constant
+from pyopt.dialects.memref import build as memref_build
 from pyopt.dialects.tensor import build as tensor_build
 from pyopt.ir.affine_expr import AffineExpr, Constant, Dim
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.builder import Builder
 from pyopt.ir.core import Block, Value
+from pyopt.ir.effects import is_buffer
 from pyopt.ir.interfaces import Index
 from pyopt.ir.types import INDEX
 
@@ -75,7 +77,8 @@ class IndexBuilder:
             case [((Unknown() as atom,), 1)]:
                 if atom.dim is None:
                     return self._as_index(atom.value)
-                return tensor_build.dim(self.builder, atom.value, self.value(atom.dim))
+                ask = memref_build.dim if is_buffer(atom.value) else tensor_build.dim
+                return ask(self.builder, atom.value, self.value(atom.dim))
         result = self._as_affine(expr, operands)
         if isinstance(result, Dim):
             return list(operands)[result.position]

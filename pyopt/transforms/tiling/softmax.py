@@ -8,9 +8,8 @@ from pyopt.analysis.boxes import Tile
 from pyopt.analysis.index_expr import Expr
 from pyopt.analysis.index_values import IndexValues
 from pyopt.dialects.linalg.views import Softmax
-from pyopt.dialects.tensor import build
 from pyopt.ir.core import Value
-from pyopt.ir.types import TensorType
+from pyopt.ir.types import ShapedType
 from pyopt.transforms.remarks import Refusal
 from pyopt.transforms.tiling.emit import TileBuilder
 from pyopt.transforms.tiling.tilable import Tilable
@@ -20,7 +19,7 @@ class SoftmaxTiling(Tilable):
     op: Softmax
 
     def __init__(self, op: Softmax, values: IndexValues) -> None:
-        super().__init__(op, values, 1)
+        super().__init__(op, values, 1, 1)
 
     def extents(self) -> Sequence[Expr]:
         return self.values.shape(self.op.source)
@@ -37,7 +36,7 @@ class SoftmaxTiling(Tilable):
 
     def become_tile(self, loops: Tile, operands: Sequence[Value], tiles: TileBuilder) -> Sequence[Value]:
         # MLIR decomposes a softmax wrongly if a size is static in only one of its operands.
-        types = [operand.type_as(TensorType) for operand in operands]
+        types = [operand.type_as(ShapedType) for operand in operands]
         shape = [max(sizes) for sizes in zip(*[type_.shape for type_ in types], strict=True)]  # DYNAMIC is negative.
-        alike = [build.cast(tiles.builder, v, t.with_shape(shape)) for v, t in zip(operands, types, strict=True)]
+        alike = [tiles.cast(operand, shape) for operand in operands]
         return super().become_tile(loops, alike, tiles)

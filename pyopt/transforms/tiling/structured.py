@@ -10,16 +10,17 @@ from pyopt.analysis.boxes import Range, Tile
 from pyopt.analysis.index_expr import Expr, bounds, ceildiv, divide_exactly, maximum
 from pyopt.analysis.index_values import IndexValues
 from pyopt.dialects.arith import ops as arith
-from pyopt.dialects.linalg.views import Generic, IndexOp
-from pyopt.dialects.tensor import build
+from pyopt.dialects.linalg.views import Generic, IndexOp, LinalgOp, loop_shape
 from pyopt.ir.affine_expr import AffineExpr, Binary, Constant, Dim
 from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.attributes import ArrayAttr
 from pyopt.ir.builder import Builder
 from pyopt.ir.core import Value
 from pyopt.ir.interfaces import Structured
-from pyopt.ir.types import DYNAMIC, TensorType
+from pyopt.ir.types import DYNAMIC
 from pyopt.transforms.remarks import Refusal
 from pyopt.transforms.tiling.emit import TileBuilder
+from pyopt.transforms.tiling.subscripts import SlicedSubscript, only_loop, slice_for
 from pyopt.transforms.tiling.tilable import Tilable, operand_name
 
 
@@ -34,13 +35,13 @@ class StructuredTiling(Tilable):
     op: Structured
 
     def __init__(self, op: Structured, values: IndexValues) -> None:
-        super().__init__(op, values, len(op.operands) - len(op.inits))
+        super().__init__(op, values, len(op.operands) - len(op.inits), len(op.inits))
         self._maps = op.indexing_maps
 
     def extents(self) -> Sequence[Expr]:
         found: dict[int, Expr] = {}
         for operand, indexing in zip(self.op.operands, self._maps, strict=True):
-            for dim, subscript in enumerate(indexing.results if isinstance(operand.type, TensorType) else ()):
+            for dim, subscript in enumerate(indexing.results if loop_shape(operand.type) else ()):
                 if isinstance(subscript, Dim) and not isinstance(found.get(subscript.position), int):
                     size = self.values.size(operand, dim)
                     if isinstance(size, int) or subscript.position not in found:
@@ -97,6 +98,8 @@ class StructuredTiling(Tilable):
         )
 
     def operand_tiles(self, loops: Tile) -> list[Tile] | Refusal:
+        if refusal := self._indices_are_implied(loops):
+            return refusal
         tiles = []
         for operand, indexing in enumerate(self._maps):
             plain = _plain_loops(indexing)
@@ -106,6 +109,14 @@ class StructuredTiling(Tilable):
             tiles.append(tile)
         return tiles
 
+    def _indices_are_implied(self, loops: Tile) -> Refusal | None:
+        """MLIR makes a named op's body anew from its name, so a tile's offset cannot be added there."""
+        op = self.op
+        if isinstance(op, LinalgOp) and op.has_implied_body and any(loops[index.dim] for index in self._index_ops()):
+            reason = f"what {op.name} computes depends on the position, and a named op cannot be told where its tile is"
+            return Refusal("implied-index", reason, remedy="run --linalg-generalize-named-ops first")
+        return None
+
     def _with_halos(self, operand: int, loops: Tile) -> Tile | Refusal:
         tile: list[Range | None] = []
         for dim, subscript in enumerate(self._maps[operand].results):
@@ -113,11 +124,14 @@ class StructuredTiling(Tilable):
             if not tiled or isinstance(subscript, Dim):
                 tile.append(tiled[0] if tiled else None)
                 continue
-            window = _as_window(subscript)
-            if window is None or operand >= self.first_init or any(span.stride != 1 for span in tiled):
-                name = operand_name(self.op, operand)
-                reason = f"the subscript '{subscript}' of {name} does not map a tile of its loops to a slice"
-                return Refusal("compound-subscript", reason, remedy="leave the loops in that subscript whole")
+            window = _as_window(subscript) if operand < self.first_init else None
+            if window is None or any(span.stride != 1 for span in tiled):
+                sliced = self._sliced(operand, dim, loops)
+                if sliced is None:
+                    return self._no_slice(operand, subscript)
+                is_whole = sliced.span.is_whole(self.values.size(self.op.operands[operand], dim))
+                tile.append(None if is_whole and operand < self.first_init else sliced.span)
+                continue
             extents = self.extents()
             spans = [(loops[loop] or Range(0, extents[loop]), factor) for loop, factor in window.factors.items()]
             halo = Range(
@@ -129,6 +143,39 @@ class StructuredTiling(Tilable):
                 halo = halo.cut_off_at(self.values.size(self.op.operands[operand], dim))
             tile.append(halo)
         return tuple(tile)
+
+    def _sliced(self, operand: int, dim: int, loops: Tile) -> SlicedSubscript | None:
+        """For a subscript that the tile has to spell differently, which only linalg.generic can."""
+        subscript = self._maps[operand].results[dim]
+        extents, size = self.extents(), self.values.size(self.op.operands[operand], dim)
+        # The tiles of a result must not overlap or leave gaps, and only a reversal of the whole dimension ensures that.
+        loop = only_loop(subscript)
+        is_reversal = loop is not None and extents[loop] == size == subscript.evaluate([0] * len(loops)) + 1
+        if not isinstance(self.op, Generic) or (operand >= self.first_init and not is_reversal):
+            return None
+        return slice_for(subscript, [span or Range(0, end) for span, end in zip(loops, extents, strict=True)], size)
+
+    def _no_slice(self, operand: int, subscript: AffineExpr) -> Refusal:
+        name = operand_name(self.op, operand)
+        reason = f"the subscript '{subscript}' of {name} does not map a tile of its loops to a slice"
+        remedy = "leave the loops in that subscript whole"
+        divisions = [each for each in subscript.walk() if isinstance(each, Binary) and each.kind not in ("+", "*")]
+        if divisions and operand < self.first_init:
+            remedy = f"tile by a multiple or a divisor of {divisions[0].rhs}, or {remedy}"
+        return Refusal("compound-subscript", reason, remedy=remedy)
+
+    def _maps_of_tile(self, loops: Tile) -> list[AffineMap]:
+        maps = []
+        for operand, indexing in enumerate(self._maps):
+            results = list(indexing.results)
+            for dim, subscript in enumerate(results if _plain_loops(indexing) is None else ()):
+                is_kept = isinstance(subscript, Dim) or (operand < self.first_init and _as_window(subscript))
+                if not is_kept and any(loops[loop] for loop in subscript.dims()):
+                    sliced = self._sliced(operand, dim, loops)
+                    assert sliced is not None
+                    results[dim] = sliced.subscript
+            maps.append(AffineMap(indexing.dim_count, 0, results))
+        return maps
 
     def accumulating_loops(self) -> Sequence[int]:
         return _loops_missing_from(*self._maps[self.first_init :])
@@ -144,28 +191,34 @@ class StructuredTiling(Tilable):
     def can_overwrite_input(self, operand: int, result: int) -> bool:
         return len(self.op.results) == 1 and self._maps[operand] is self._maps[self.first_init + result]
 
+    def works_in_place(self, operand: int, result: int) -> bool:
+        return self._maps[operand] is self._maps[self.first_init + result] and _is_permutation(self._maps[operand])
+
     def become_tile(self, loops: Tile, operands: Sequence[Value], tiles: TileBuilder) -> Sequence[Value]:
         for index in self._index_ops():
             if (span := loops[index.dim]) is not None:
                 _count_from_tile_start(index, span, tiles)
         if not isinstance(self.op, Generic):
-            operands = self._equally_static(operands, tiles.builder)
+            operands = self._equally_static(operands, tiles)
+        elif not all(_plain_loops(indexing) is not None for indexing in self._maps):
+            self._maps = self._maps_of_tile(loops)
+            self.op.set_property("indexing_maps", ArrayAttr(self._maps))
         return super().become_tile(loops, operands, tiles)
 
-    def _equally_static(self, operands: Sequence[Value], builder: Builder) -> list[Value]:
+    def _equally_static(self, operands: Sequence[Value], tiles: TileBuilder) -> list[Value]:
         """linalg.map, linalg.transpose and the like are not valid if a size is static in only some operands."""
         shaped = [
-            (at, operand.type, list(zip(indexing.results, operand.type.shape, strict=True)))
+            (at, list(zip(indexing.results, loop_shape(operand.type), strict=True)))
             for at, (operand, indexing) in enumerate(zip(operands, self._maps, strict=True))
-            if isinstance(operand.type, TensorType)
+            if loop_shape(operand.type)
         ]
         known: dict[AffineExpr, int] = {
-            loop: size for *_, dims in shaped for loop, size in dims if isinstance(loop, Dim) and size != DYNAMIC
+            loop: size for _, dims in shaped for loop, size in dims if isinstance(loop, Dim) and size != DYNAMIC
         }
         result = list(operands)
-        for at, type_, dims in shaped:
+        for at, dims in shaped:
             shape = [known.get(loop, size) if size == DYNAMIC else size for loop, size in dims]
-            result[at] = build.cast(builder, operands[at], type_.with_shape(shape))
+            result[at] = tiles.cast(operands[at], shape)
         return result
 
     def _index_ops(self) -> list[IndexOp]:
@@ -195,7 +248,7 @@ def _is_permutation(indexing: AffineMap) -> bool:
 @functools.cache
 def _loops_missing_from(*maps: AffineMap) -> Sequence[int]:
     loops = range(maps[0].dim_count)
-    return [loop for loop in loops if not all(Dim(loop) in indexing.results for indexing in maps)]
+    return [loop for loop in loops if not all(loop in map(only_loop, indexing.results) for indexing in maps)]
 
 
 def _as_window(subscript: AffineExpr) -> _Window | None:

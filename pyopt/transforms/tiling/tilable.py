@@ -7,40 +7,46 @@ from collections.abc import Sequence
 from pyopt.analysis.boxes import Tile
 from pyopt.analysis.index_expr import Expr
 from pyopt.analysis.index_values import IndexValues
+from pyopt.dialects.memref.layout import strides_and_offset
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.effects import is_buffer
-from pyopt.ir.types import TensorType, UnrankedTensorType
+from pyopt.ir.types import MemRefType, TensorType, Type, UnrankedTensorType
 from pyopt.transforms.remarks import Refusal
 from pyopt.transforms.tiling.emit import TileBuilder
 
 
 class Tilable:
-    """An op on tensors, seen as a nest of loops. A `Tile` of those loops is a part of its work.
+    """An op on tensors or buffers, seen as a nest of loops. A `Tile` of those loops is a part of its work.
 
     An op's definition names its subclass as `tiling`. Only `become_tile` changes the IR.
     """
 
-    def __init__(self, op: Operation, values: IndexValues, first_init: int | None = None) -> None:
+    def __init__(
+        self, op: Operation, values: IndexValues, first_init: int | None = None, init_count: int | None = None
+    ) -> None:
         self.op = op
         self.values = values
         self.first_init = len(op.operands) - len(op.results) if first_init is None else first_init
         """The init of result k is operand `first_init + k`. An op without inits gives the number of its operands."""
+        self._init_count = len(op.results) if init_count is None else init_count
+        """An op on buffers writes to its inits, and has no results."""
 
     @property
     def inits(self) -> list[Value]:
-        return self.op.operands[self.first_init : self.first_init + len(self.op.results)]
+        return self.op.operands[self.first_init : self.first_init + self._init_count]
 
     def unsliceable(self) -> Refusal | None:
-        """Ask this first: the other methods expect tensors that a slice can be taken of."""
+        """Ask this first: the other methods expect operands that a slice can be taken of."""
         for at, value in enumerate(self.op.operands):
-            type_ = value.type
-            is_encoded = isinstance(type_, TensorType) and type_.encoding is not None
-            if is_encoded or is_buffer(value) or isinstance(type_, UnrankedTensorType):
-                reason = f"{operand_name(self.op, at)} is not a ranked tensor without an encoding"
-                return Refusal("unsliceable-operand", reason)
-            if isinstance(type_, TensorType) and 0 in self.values.shape(value):
+            type_, name = value.type, operand_name(self.op, at)
+            if is_buffer(value) and not self.op.results:
+                if not isinstance(type_, MemRefType) or strides_and_offset(type_) is None:
+                    return Refusal("unsliceable-operand", f"{name} is not a ranked memref with strides")
+            elif is_buffer(value) or isinstance(type_, UnrankedTensorType) or _is_encoded(type_):
+                return Refusal("unsliceable-operand", f"{name} is not a ranked tensor without an encoding")
+            if isinstance(type_, TensorType | MemRefType) and 0 in self.values.shape(value):
                 # Even offset 0 is out of bounds to the verifier.
-                return Refusal("unsliceable-operand", f"{operand_name(self.op, at)} has no elements to take a slice of")
+                return Refusal("unsliceable-operand", f"{name} has no elements to take a slice of")
         return None
 
     def extents(self) -> Sequence[Expr]:
@@ -84,6 +90,10 @@ class Tilable:
         """Whether each element of the result needs only the same element of that input, so they can share memory."""
         return False
 
+    def works_in_place(self, operand: int, result: int) -> bool:
+        """Whether an op on buffers is still right in any order of its points when that input is also that init."""
+        return False
+
     def become_tile(self, loops: Tile, operands: Sequence[Value], tiles: TileBuilder) -> Sequence[Value]:
         """Make the op do only that work, on `operands`, where `tiles` builds. Clone it first to keep the whole op.
 
@@ -97,6 +107,10 @@ class Tilable:
         op.detach()
         tiles.builder.insert(op)
         return op.results
+
+
+def _is_encoded(type_: Type) -> bool:
+    return isinstance(type_, TensorType) and type_.encoding is not None
 
 
 def operand_name(op: Operation, operand: int) -> str:

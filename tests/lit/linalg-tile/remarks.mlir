@@ -24,9 +24,9 @@ func.func @order_matters(%a: tensor<4x6xi32>, %b: tensor<4x2xi32>, %sum: tensor<
 
 // -----
 
-func.func @backwards(%a: tensor<6xf32>) -> tensor<6xf32> {
-  // expected-remark @+1 {{not tiled: the subscript '-d0 + 5' of %a does not map a tile of its loops to a slice}}
-  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (5 - i)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+func.func @repeats(%a: tensor<6xf32>) -> tensor<6xf32> {
+  // expected-remark @+1 {{not tiled: the subscript 'd0 floordiv 3' of %a does not map a tile of its loops to a slice; tile by a multiple or a divisor of 3}}
+  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i floordiv 3)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
       ins(%a : tensor<6xf32>) outs(%a : tensor<6xf32>) {
   ^bb0(%x: f32, %y: f32):
     linalg.yield %x : f32
@@ -36,9 +36,9 @@ func.func @backwards(%a: tensor<6xf32>) -> tensor<6xf32> {
 
 // -----
 
-func.func @unfit(%m: memref<4xf32>, %x: f32, %a: tensor<4xf32>, %sparse: tensor<4xf32, "coo">, %none: tensor<4x0xf32>, %one: tensor<f32>) {
-  // expected-remark @+1 {{not tiled: it works on buffers}}
-  linalg.fill ins(%x : f32) outs(%m : memref<4xf32>)
+func.func @unfit(%m: memref<4xf32, affine_map<(i) -> (i mod 2)>>, %x: f32, %a: tensor<4xf32>, %sparse: tensor<4xf32, "coo">, %none: tensor<4x0xf32>, %one: tensor<f32>) {
+  // expected-remark @+1 {{not tiled: %m is not a ranked memref with strides}}
+  linalg.fill ins(%x : f32) outs(%m : memref<4xf32, affine_map<(i) -> (i mod 2)>>)
   // expected-remark @+1 {{not tiled: it normalizes over dimension 0}}
   %0 = linalg.softmax dimension(0) ins(%a : tensor<4xf32>) outs(%a : tensor<4xf32>) -> tensor<4xf32>
   // expected-remark @+1 {{not tiled: %sparse is not a ranked tensor without an encoding}}
