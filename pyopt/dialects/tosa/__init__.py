@@ -1,0 +1,1 @@
+"""The tosa dialect: whole-tensor operators, as model importers produce them."""
