@@ -6,6 +6,7 @@ here; comparing the elements of one buffer belongs to `dependence`.
 
 from __future__ import annotations
 
+import copy
 import enum
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Final, NamedTuple
@@ -14,17 +15,20 @@ from pyopt.dialects.arith import ops as arith
 from pyopt.dialects.func import ops as func
 from pyopt.dialects.func.views import Function
 from pyopt.dialects.memref import ops as memref
-from pyopt.dialects.memref.views import DistinctObjects, GetGlobal, Global
+from pyopt.dialects.memref.views import DistinctObjects, GetGlobal, Global, ReinterpretCast
 from pyopt.dialects.scf.views import While
 from pyopt.ir.core import Block, Operation, Value
 from pyopt.ir.effects import Effect, EffectKind, is_buffer
-from pyopt.ir.interfaces import Branch, LoopLike, ViewLike, YieldingLoop
+from pyopt.ir.interfaces import Branch, LoopLike, Scope, ViewLike, YieldingLoop
 from pyopt.ir.symbols import Symbols
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import TensorType, UnrankedTensorType
 
 MAX_ROOTS: Final = 32
 """A memref with more roots counts as any memory at all, which keeps long chains of selects linear."""
+
+NOALIAS: Final = "pyopt.noalias"
+"""On a scope: what is written through one of its results is not touched through another, as with C's `restrict`."""
 
 _SHAPE_QUERIES: Final = (memref.DIALECT["dim"], memref.DIALECT["rank"])
 
@@ -41,12 +45,19 @@ class Origin(enum.IntEnum):
     """That, and the local buffers too."""
 
 
+class Promise(NamedTuple):
+    """Two buffers do not overlap if one maker has promised that of both, under different numbers."""
+
+    maker: Operation
+    number: int
+
+
 class Root(NamedTuple):
     origin: Origin
     identity: Hashable = None
     """The allocated value, the argument, or the global's symbol."""
-    promises: frozenset[Value] = frozenset()
-    """The results of memref.distinct_objects that it came through."""
+    promises: frozenset[Promise] = frozenset()
+    """One for each memref.distinct_objects, or scope marked NOALIAS, that it came through."""
 
 
 Roots = frozenset[Root]
@@ -67,6 +78,21 @@ class Aliasing:
         self._escapes: dict[Value, bool] = {}
         self._unknown_owners: dict[Block | None, Operation | None] = {None: None}
         self._symbols = Symbols()
+
+    def assuming_apart(self, buffers: Sequence[Value], user: Operation) -> Aliasing:
+        """The analysis as it would be for the ops in `user`, if these buffers were promised not to overlap."""
+        other = copy.copy(self)
+        other._roots = {
+            buffer: _promised(self.roots(buffer), Promise(user, number)) for number, buffer in enumerate(buffers)
+        }
+        return other
+
+    def forget(self, ops: Iterable[Operation]) -> None:
+        """Call this when the operands of `ops` have become other names for the same buffers."""
+        for op in ops:
+            arguments = [argument for region in op.regions for block in region.blocks for argument in block.arguments]
+            for value in op.results + arguments:
+                self._roots.pop(value, None)
 
     # Questions
 
@@ -118,7 +144,7 @@ class Aliasing:
         return self.may_alias(first.buffer, second.buffer)
 
     def _roots_overlap(self, first: Root, second: Root) -> bool:
-        if any(one.op is other.op and one is not other for one in first.promises for other in second.promises):
+        if any(one.maker is other.maker and one != other for one in first.promises for other in second.promises):
             return False
         for local, other in ((first, second), (second, first)):
             if local.origin is Origin.ALLOCATION and other.origin is Origin.UNKNOWN:
@@ -218,6 +244,8 @@ def _sources(buffer: Value) -> Sequence[Value]:
         return (op.viewed,)
     if isinstance(op, Branch):
         return op.alternatives(buffer)
+    if isinstance(op, Scope) and (passed := op.passed_on(buffer)) is not None:
+        return (passed,)
     if op.definition is arith.SELECT:
         return op.operands[1:]
     return (op.viewed_by(buffer),) if isinstance(op, DistinctObjects) else ()
@@ -230,16 +258,25 @@ def _maker(value: Value) -> Operation | None:
 
 def _as_seen_by(buffer: Value, roots: Roots) -> Roots:
     """The roots of a source of `buffer`, with the promises that hold for `buffer` itself."""
-    if isinstance(buffer.op, DistinctObjects):
-        return frozenset([root._replace(promises=root.promises | {buffer}) for root in roots])
-    loop = _maker(buffer)
-    if isinstance(loop, LoopLike) and any(root.promises for root in roots):
-        # A promise made in one iteration says nothing about the buffers of another.
+    op = _maker(buffer)
+    if isinstance(op, DistinctObjects) or (isinstance(op, Scope) and NOALIAS in op.attributes):
+        return _promised(roots, Promise(op, buffer.index))
+    if op is None or not any(root.promises for root in roots):
+        return roots
+    if isinstance(op, ReinterpretCast) or op.definition is memref.EXTRACT_STRIDED_METADATA:
+        # Such a view can reach the whole allocation, and a promise is only about the elements of one memref.
+        return frozenset([root._replace(promises=frozenset()) for root in roots])
+    if isinstance(op, LoopLike | Branch):
+        # A promise made in one iteration or arm says nothing about what happens outside it.
         return frozenset(
-            root._replace(promises=frozenset(made for made in root.promises if not made.is_defined_inside(loop)))
+            root._replace(promises=frozenset(p for p in root.promises if p.maker is op or not op.encloses(p.maker)))
             for root in roots
         )
     return roots
+
+
+def _promised(roots: Roots, promise: Promise) -> Roots:
+    return frozenset([root._replace(promises=root.promises | {promise}) for root in roots])
 
 
 def _receivers(buffer: Value, user: Operation) -> list[Value]:

@@ -1,7 +1,8 @@
 """Whether two memory accesses in a loop can touch one element, in the same iteration or in different ones.
 
-Accesses are grouped by buffer. Different memrefs are compared by their roots alone. Those to one memref are sorted
-into a tree whose nodes bound the subscripts below them, so that a question looks at few of them.
+Accesses are grouped by buffer, and those through subviews join the buffer that is viewed. Different buffers are
+compared by their roots alone. The accesses to one buffer are sorted into a tree whose nodes bound the subscripts below
+them, so that a question looks at few of them.
 """
 
 from __future__ import annotations
@@ -11,16 +12,16 @@ from math import gcd, inf
 from typing import Final, NamedTuple
 
 from pyopt.analysis.aliasing import Aliasing, Roots
+from pyopt.analysis.boxes import Box, Range
 from pyopt.analysis.facts import Facts, System
 from pyopt.analysis.feasibility import Linear, at_least, at_most, equal
 from pyopt.analysis.footprints import footprint, is_in_bounds
 from pyopt.analysis.index_expr import Atom, Expr, bounds, from_terms, of_atom, terms_of, values_in
-from pyopt.dialects.memref.layout import strides_and_offset
-from pyopt.dialects.memref.views import SubView
+from pyopt.analysis.windows import Window, has_separate_elements, window_of
+from pyopt.dialects.memref import ops as memref
 from pyopt.dialects.vector.views import Transfer
 from pyopt.ir.core import Block, Operation, Value
-from pyopt.ir.interfaces import constant_integer
-from pyopt.ir.types import DYNAMIC, MemRefType, Type
+from pyopt.ir.interfaces import DestinationStyle
 
 MAX_WORK: Final = 2000
 """How much one question may cost before the answer is "they may overlap". Comparing two intervals costs 1."""
@@ -37,13 +38,14 @@ class Access(NamedTuple):
 
 
 class Span(NamedTuple):
-    """The subscripts `fixed + moving + c`, for c from `first` to `last` by `stride`, in one dimension.
+    """The subscripts `fixed + moving + c`, for c from `first` to `last + more` by `stride`, in one dimension.
 
     `fixed` is the same throughout the loop, and `moving + c` lies between `low` and `high`.
     """
 
     fixed: Expr
     moving: Expr
+    more: Expr
     first: int
     last: int
     stride: int
@@ -61,6 +63,8 @@ class _Node(NamedTuple):
     earliest: Access
     latest: int
     parts: tuple[_Node, ...] = ()
+    limits: Box = ()
+    """For one access through a subview, the elements of that view. It touches no others."""
 
 
 class Dependence:
@@ -70,31 +74,52 @@ class Dependence:
         self.aliasing = aliasing
         self._facts = facts
         self._varies = varies
+        self._windows: dict[Value, Window] = {}
+
+    def base(self, access: Access) -> Value | None:
+        """The buffer in whose subscripts the access is described."""
+        return None if access.buffer is None else self._window(access.buffer).base
+
+    def _window(self, buffer: Value) -> Window:
+        if buffer not in self._windows:
+            self._windows[buffer] = window_of(buffer, self._facts, self.aliasing)
+        return self._windows[buffer]
 
     def leaf(self, access: Access) -> _Node:
-        return _Node(self._spans(access), access.op.parent, access, access.position)
+        op, window = access.op, None if access.buffer is None else self._window(access.buffer)
+        box = None
+        if window is not None and not self._varies(window.base) and has_separate_elements(window.base):
+            box = self._box(access, window)
+        if window is None or box is None:
+            return _Node(None, op.parent, access, access.position)
+        return _Node([*map(self._span, box)], op.parent, access, access.position, limits=window.box or ())
 
-    def _spans(self, access: Access) -> list[Span] | None:
-        op, buffer = access.op, access.buffer
-        if buffer is None or self._varies(buffer) or not has_separate_elements(buffer):
-            return None
+    def _box(self, access: Access, window: Window) -> Box | None:
+        """The elements of the window's base that the access may touch."""
+        op = access.op
         found = footprint(op, self._facts)
-        if found is None or found.whole is not buffer:
-            return None
-        # A vector that hangs over the end of a row goes on in the next one, unless its op clips it.
-        may_spill = len(found.box) > 1 and not isinstance(op, Transfer) and any(part.size != 1 for part in found.box)
+        if found is None or found.whole is not access.buffer:
+            stays_in_view = isinstance(op, DestinationStyle | Transfer) or op.definition is memref.COPY
+            return window.box if stays_in_view else None
+        # A vector that hangs over the end of a row or a view goes on beyond it, unless its op clips it.
+        has_neighbours = len(found.box) > 1 or window.box is not None
+        may_spill = has_neighbours and not isinstance(op, Transfer) and any(part.size != 1 for part in found.box)
         if may_spill and not is_in_bounds(found, self._facts.known(op.parent), self._facts):
             return None
-        return [self._span(offset, size) for offset, size, _ in found.box]
+        box = window.in_base(found.box)
+        return box if all(isinstance(part.stride, int) and part.stride > 0 for part in box) else None
 
-    def _span(self, offset: Expr, size: Expr) -> Span:
-        assert isinstance(size, int)
+    def _span(self, positions: Range) -> Span:
+        offset, size, stride = positions
+        assert isinstance(stride, int)
         terms = terms_of(offset)
         first = terms.get((), 0)
         moving = from_terms({product: terms[product] for product in terms if any(map(self._atom_varies, product))})
         low, high = bounds(moving)
-        last = first + size - 1
-        return Span(offset - moving - first, moving, first, last, int(size > 1), low + first, high + last)
+        length = (size - 1) * stride
+        last, more = (first + length, 0) if isinstance(length, int) else (first, length)
+        high += last + max(bounds(more)[1], 0)
+        return Span(offset - moving - first, moving, more, first, last, 0 if size == 1 else stride, low + first, high)
 
     def _atom_varies(self, atom: Atom) -> bool:
         return any(map(self._varies, values_in(of_atom(atom))))
@@ -104,10 +129,14 @@ class Dependence:
         system = System(self._facts, self._atom_varies)
         for dim, pair in enumerate(zip(first.spans or (), second.spans or (), strict=False)):
             subscripts = []
-            for moment, span in enumerate(pair):
+            for moment, (node, span) in enumerate(zip((first, second), pair, strict=True)):
                 steps = Linear.of((dim, moment))
                 subscripts.append(system.linear(span.fixed + span.moving, moment) + steps * span.stride + span.first)
-                system.require([at_least(steps, 0), at_most(steps * span.stride, span.last - span.first)])
+                length = system.linear(span.more + span.last - span.first, moment)
+                system.require([at_least(steps, 0), at_most(steps * span.stride, length)])
+                for offset, size, stride in node.limits[dim : dim + 1]:
+                    least, most = (system.linear(end, moment) for end in (offset, offset + (size - 1) * stride))
+                    system.require([at_least(subscripts[-1], least), at_most(subscripts[-1], most)])
             system.require([equal(*subscripts)])
         for moment, node in enumerate((first, second)):
             system.assume(self._facts.known(node.block), moment)
@@ -122,7 +151,7 @@ class AccessSet:
         self._groups: dict[Hashable, list[Access]] = {}
         self._trees: dict[Value, _Node] = {}
         for access in accesses:
-            self._groups.setdefault(access.buffer or access.roots, []).append(access)
+            self._groups.setdefault(dependence.base(access) or access.roots, []).append(access)
         self._by_label: dict[Hashable, list[list[Access]]] = {}
         for group in self._groups.values():
             for label in {label: None for root in group[0].roots for label in (root.identity, root.origin)}:
@@ -130,13 +159,13 @@ class AccessSet:
 
     def overlapping(self, access: Access, ignored: range, counts: Callable[[Access], bool]) -> Access | None:
         """A member that may overlap `access`, for which `counts` holds, and whose position is not in `ignored`."""
-        work = 0
+        work, base = 0, self._dependence.base(access)
         for group in self._rivals(access):
             work += 1
             if group[0].position in ignored and group[-1].position in ignored and work < MAX_WORK:
                 continue
-            if group[0].buffer is access.buffer and access.buffer is not None:
-                found = self._search_group(access.buffer, access, ignored, counts)
+            if base is not None and self._dependence.base(group[0]) is base:
+                found = self._search_group(base, access, ignored, counts)
             elif self._dependence.aliasing.may_overlap(access.roots, group[0].roots) or work >= MAX_WORK:
                 found = _first_counted(group, ignored, counts) if work < MAX_WORK else group[0]
             else:
@@ -175,7 +204,7 @@ class AccessSet:
 
             def order(leaf: _Node) -> tuple[int, list[int]]:
                 spans = leaf.spans or ()
-                kind = leaf.block, *[(span.fixed, span.moving) for span in spans]
+                kind = leaf.block, *[span[:3] for span in spans]
                 return kinds.setdefault(kind, len(kinds)), [span.first for span in spans]
 
             nodes = sorted(map(self._dependence.leaf, self._groups[buffer]), key=order)
@@ -228,7 +257,7 @@ def _hull(first: _Node, second: _Node) -> _Node:
     if first.spans is None or second.spans is None:
         return _Node(None, None, earliest, latest, (first, second))
     pairs = list(zip(first.spans, second.spans, strict=True))
-    is_uniform = first.block is second.block and all(a[:2] == b[:2] for a, b in pairs)
+    is_uniform = first.block is second.block and all(a[:3] == b[:3] for a, b in pairs)
     spans = [_joined(a, b) for a, b in pairs]
     return _Node(spans, first.block if is_uniform else None, earliest, latest, (first, second))
 
@@ -236,7 +265,7 @@ def _hull(first: _Node, second: _Node) -> _Node:
 def _joined(a: Span, b: Span) -> Span:
     low, high = (min(a.low, b.low), max(a.high, b.high)) if a.fixed == b.fixed else (-inf, inf)
     stride = gcd(a.stride, b.stride, a.first - b.first)
-    return Span(a.fixed, a.moving, min(a.first, b.first), max(a.last, b.last), stride, low, high)
+    return Span(a.fixed, a.moving, a.more, min(a.first, b.first), max(a.last, b.last), stride, low, high)
 
 
 def _evidently_apart(first: _Node, second: _Node) -> bool:
@@ -252,31 +281,5 @@ def _is_worth_a_proof(first: _Node, second: _Node) -> bool:
     if first.spans is None or second.spans is None or second.block is None:
         return False
     pairs = zip(first.spans, second.spans, strict=True)
-    return first.block is not second.block or any(
-        a.moving != 0 or b.moving != 0 or a.fixed != b.fixed for a, b in pairs
-    )
-
-
-def has_separate_elements(buffer: Value) -> bool:
-    """Whether different subscripts are sure to name different addresses, which a stride of 0 would not."""
-    while not _has_separate_strides(buffer.type):
-        if not isinstance(buffer.op, SubView) or not all(map(constant_integer, buffer.op.strides)):
-            return False
-        buffer = buffer.op.source
-    return True
-
-
-def _has_separate_strides(memref: Type) -> bool:
-    if not isinstance(memref, MemRefType):
-        return False
-    if memref.layout is None:
-        return True
-    layout = strides_and_offset(memref)
-    if layout is None or DYNAMIC in layout.strides:
-        return False
-    reach: float = 0
-    for stride, size in sorted(zip(map(abs, layout.strides), memref.shape, strict=True)):
-        if size != 1 and stride <= reach:
-            return False
-        reach += inf if size == DYNAMIC else stride * (size - 1)
-    return True
+    is_exact = all(a.moving == b.moving == a.more == b.more == 0 and a.fixed == b.fixed for a, b in pairs)
+    return first.block is not second.block or not is_exact or first.limits != second.limits

@@ -7,19 +7,22 @@ from __future__ import annotations
 
 from typing import Final
 
+from pyopt.analysis.index_values import IndexValues
 from pyopt.dialects.func.views import Call, Function
+from pyopt.dialects.rewriting import Listener
 from pyopt.dialects.vector import ops as vector
 from pyopt.ir.core import Operation
 from pyopt.ir.effects import EffectKind, any_effects, is_buffer, no_effects
-from pyopt.ir.interfaces import AffineLoop, CountedLoop, LoopLike
+from pyopt.ir.interfaces import AffineLoop, CountedLoop, LoopLike, constant_integer
 from pyopt.ir.symbols import Symbols
 from pyopt.ir.traits import Trait
+from pyopt.ir.types import INDEX
 
 _MAX_CALL_DEPTH: Final = 50
 
 
-class Progress:
-    """Remembers which functions always return. That stays true while their ops move."""
+class Progress(Listener):
+    """Remembers which functions always return. No correct edit changes that, so a context keeps it."""
 
     def __init__(self) -> None:
         self._symbols = Symbols()
@@ -55,7 +58,10 @@ class Progress:
 
 
 def may_repeat_forever(op: Operation) -> bool:
-    """Whether `op` is a loop without bounds, or has blocks that could branch in a circle."""
+    """Whether `op` is a loop without bounds or whose counter may wrap, or has blocks that could branch in a circle."""
+    if isinstance(op, CountedLoop):
+        may_wrap = any(counter.type is not INDEX for counter in op.induction_variables)
+        return may_wrap and any(constant_integer(step) != 1 for step in op.steps) and IndexValues().ranges(op) is None
     if isinstance(op, LoopLike):
-        return not isinstance(op, AffineLoop | CountedLoop)
+        return not isinstance(op, AffineLoop)
     return any(block.successors for region in op.regions for block in region.blocks)

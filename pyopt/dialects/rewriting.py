@@ -94,6 +94,10 @@ class Listener:
         """A builder has made the op, or has moved it."""
         self.revisit(op)
 
+    def moved(self, op: Operation) -> None:
+        """The op now stands elsewhere, and is otherwise as it was."""
+        self.inserted(op)
+
     def forget(self, op: Operation) -> None:
         """The op has been erased."""
 
@@ -220,6 +224,14 @@ class Rewriter:
         erased = set(ops)
         self.release([operand for operand in operands if operand.op not in erased])
         return True
+
+    def move_before(self, op: Operation, anchor: Operation) -> None:
+        op.move_before(anchor)
+        self._listener.moved(op)
+
+    def move_after(self, op: Operation, anchor: Operation) -> None:
+        op.move_after(anchor)
+        self._listener.moved(op)
 
     def move_ops(self, source: Block, block: Block, anchor: Operation | None) -> None:
         """Move all ops of `source` before `anchor`, or to the end of `block`."""

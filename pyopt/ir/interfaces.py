@@ -6,8 +6,8 @@ Views and interfaces add no state: each has empty `__slots__`.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any, NamedTuple
 
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import Attribute, DenseArrayAttr, IntegerAttr
@@ -60,8 +60,22 @@ class Access(NamedTuple):
     strides: Sequence[Index] | None = None
 
 
+class Lanes(NamedTuple):
+    """How the elements of a subset correspond to those of its box, where that is not one to one and in order."""
+
+    order: Hashable = None
+    """Stands for their arrangement, such as a permutation. None is the order of the box."""
+    mask: Value | None = None
+    """The lanes that it turns off are not written, and are read as `padding`."""
+    padding: Value | None = None
+    in_bounds: Sequence[bool] = ()
+    """False for each dimension in which the box may hang over the end, where lanes act as if masked off."""
+
+
 class Subset(NamedTuple):
-    """Says that an op takes a part out of a tensor, or gives the tensor with a part replaced.
+    """Says that an op takes a part out of a tensor or vector, or gives it with a part replaced.
+
+    On a memref, it says that the op only loads or only stores that part.
 
     Its footprint says which part. Its other operands, such as offsets, only say where the part lies.
     """
@@ -72,6 +86,7 @@ class Subset(NamedTuple):
     """The name of the operand that is the tensor."""
     inserted: str | None = None
     """The name of the operand that an insertion puts in. None for an extraction, whose result is the part."""
+    lanes: Callable[[Any], Lanes] | None = None
 
 
 class LoopLike(Operation):
@@ -177,6 +192,21 @@ class Branch(Operation):
     def alternatives(self, result: Value) -> list[Value]:
         """What each region yields for one of its results."""
         return [region.entry.terminator.operands[result.index] for region in self.regions if region.blocks]
+
+
+class Scope(Operation):
+    """Runs its one region exactly once. Its results are what that yields."""
+
+    __slots__ = ()
+
+    @property
+    def body(self) -> Block:
+        return self.regions[0].blocks[0]
+
+    def passed_on(self, result: Value) -> Value | None:
+        """What the region yields for one of its results. None if it has several blocks."""
+        is_simple = len(self.regions[0].blocks) == 1 and self.body.terminator.has(Trait.PURE)
+        return self.body.terminator.operands[result.index] if is_simple else None
 
 
 class ViewLike(Operation):

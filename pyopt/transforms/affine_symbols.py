@@ -31,13 +31,13 @@ def may_serve_as_symbol(values: Sequence[Value]) -> bool:
     return False
 
 
-def repair_applies(root: Operation) -> bool:
+def repair_applies(roots: Sequence[Operation]) -> bool:
     """affine.apply takes any index as a symbol except a dimension, and hoisting can turn an index into one.
 
     Adding 0 gives the same number as a plain index again. Says whether that was needed.
     """
     validity, repaired = Validity(), False
-    for op in [op for op in root.walk() if op.definition is affine.APPLY]:
+    for op in [op for root in roots for op in root.walk() if op.definition is affine.APPLY]:
         assert isinstance(op, MapOp)
         for at, value in list(enumerate(op.operands))[op.map.dim_count :]:
             scope = validity.scope_of(op.parent)

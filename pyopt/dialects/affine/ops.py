@@ -15,6 +15,7 @@ from pyopt.ir.constraints import ANY, INDEX, INDICES, MEMREF, TypeConstraint, ma
 from pyopt.ir.definition import MAYBE_ONE_BLOCK, ONE_BLOCK, Check, Derived, OpDef
 from pyopt.ir.dialect import Dialect
 from pyopt.ir.effects import Effects, observable
+from pyopt.ir.interfaces import Subset
 from pyopt.ir.properties import BOOLEAN, INDEX_VALUE, INT32, INT64, INT64S, MAP, SET, Property, array_of, numbered
 from pyopt.ir.traits import Trait
 
@@ -170,6 +171,7 @@ LOAD = DIALECT.op(
     results={"result": ANY},
     derived={"result": _ELEMENT},
     view=views.Load,
+    subset=Subset("element", "memref"),
     check=checks.subscripts,
     **_LOAD,
 )
@@ -180,6 +182,7 @@ STORE = DIALECT.op(
     operands={"value": ANY, **_SUBSCRIPTED},
     derived={"value": _ELEMENT},
     view=views.Store,
+    subset=Subset("element", "memref", inserted="value"),
     check=checks.subscripts,
     **_STORE,
 )
@@ -189,6 +192,7 @@ VECTOR_LOAD = DIALECT.op(
     f" {_ELEMENT_SYNTAX}, @type(result)",
     results={"result": _VECTOR},
     view=views.VectorLoad,
+    subset=Subset("transfer", "memref"),
     check=checks.vector_access,
     **_LOAD,
 )
@@ -198,6 +202,7 @@ VECTOR_STORE = DIALECT.op(
     f" $value, {_ELEMENT_SYNTAX}, @type(value)",
     operands={"value": _VECTOR, **_SUBSCRIPTED},
     view=views.VectorStore,
+    subset=Subset("transfer", "memref", inserted="value"),
     check=checks.vector_access,
     **_STORE,
 )

@@ -32,7 +32,7 @@ from pyopt.ir.core import Operation
 from pyopt.ir.definition import ONE_BLOCK, Derived, OpDef, always, never
 from pyopt.ir.dialect import Dialect
 from pyopt.ir.effects import no_effects, observable, touches
-from pyopt.ir.interfaces import ViewLike
+from pyopt.ir.interfaces import Scope, Subset, ViewLike
 from pyopt.ir.properties import (
     ANY_ATTRIBUTE,
     BOOLEAN,
@@ -108,6 +108,7 @@ ALLOCA_SCOPE = DIALECT.op(
     regions={"body": ONE_BLOCK},
     traits=Trait.PURE | Trait.ALLOCATION_SCOPE,
     terminator="memref.alloca_scope.return",
+    view=Scope,
     check_regions=checks.alloca_scope,
 )
 
@@ -159,6 +160,7 @@ LOAD = DIALECT.op(
     view=views.Load,
     effects=touches(reads="memref"),
     may_trap=views.Load.may_trap,
+    subset=Subset("element", "memref"),
     footprint=footprints.element_in("memref"),
     check=checks.access,
 )
@@ -172,6 +174,7 @@ STORE = DIALECT.op(
     view=views.Store,
     effects=touches(writes="memref"),
     may_trap=views.Store.may_trap,
+    subset=Subset("element", "memref", inserted="value"),
     footprint=footprints.element_in("memref"),
     check=checks.access,
 )

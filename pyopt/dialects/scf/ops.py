@@ -8,6 +8,7 @@ from pyopt.ir.constraints import ANY, BOOL, INDEX, INDICES, INTEGER_OR_INDEX, TE
 from pyopt.ir.core import Block, Operation, Region
 from pyopt.ir.definition import MAYBE_ONE_BLOCK, ONE_BLOCK, SOME_BLOCKS, Derived, always
 from pyopt.ir.dialect import Dialect
+from pyopt.ir.interfaces import Scope
 from pyopt.ir.properties import FLAG, FOREIGN_ATTRIBUTE, INT64S, array_of
 from pyopt.ir.traits import Trait
 
@@ -181,6 +182,7 @@ EXECUTE_REGION = DIALECT.op(
     properties={"no_inline": FLAG},
     regions={"region": SOME_BLOCKS},
     traits=Trait.PURE,
+    view=Scope,
     may_trap=views.may_cycle,
     check_context=checks.execute_region,
     check_regions=checks.yields_results,

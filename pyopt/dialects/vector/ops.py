@@ -12,6 +12,7 @@ from pyopt.dialects.vector import (
     memory_checks,
     reduction_checks,
     shapes,
+    subsets,
     syntax,
     traps,
     value_checks,
@@ -76,12 +77,10 @@ def _pure(mnemonic: str, format_: str, **fields: Any) -> OpDef:
 
 _CAST = " $source@attrs : @type(source) to @type(result)"
 
-for _mnemonic, _source, _check in (
-    ("broadcast", ANY, value_checks.broadcast),
-    ("shape_cast", VECTOR, value_checks.shape_cast),
-):
-    _pure(_mnemonic, _CAST, operands={"source": _source}, results={"result": VECTOR}, check=_check)
-
+BROADCAST = _pure(
+    "broadcast", _CAST, operands={"source": ANY}, results={"result": VECTOR}, check=value_checks.broadcast
+)
+_pure("shape_cast", _CAST, operands={"source": VECTOR}, results={"result": VECTOR}, check=value_checks.shape_cast)
 _pure("bitcast", _CAST, operands={"source": VECTOR}, results={"result": VECTOR}, check_context=value_checks.bitcast)
 _pure("step", "@attrs : @type(result)", results={"result": holding(ROW, INDEX)})
 _pure("vscale", "@attrs", results={"result": INDEX}, result_names=["vscale"])
@@ -148,6 +147,8 @@ EXTRACT = _pure(
     operands={"source": VECTOR, "dynamic_position": INDICES},
     results={"result": ANY},
     properties={"static_position": INT64S},
+    footprint=subsets.at_position,
+    subset=Subset("position", "source"),
     check=value_checks.extract,
 )
 
@@ -158,6 +159,8 @@ INSERT = _pure(
     results={"result": VECTOR},
     properties={"static_position": INT64S},
     same_type=("dest", "result"),
+    footprint=subsets.at_position,
+    subset=Subset("position", "dest", inserted="value"),
     check=value_checks.insert,
 )
 
@@ -186,6 +189,8 @@ _pure(
     operands={"source": RANKED},
     results={"result": RANKED},
     properties=dict.fromkeys(("offsets", "sizes", "strides"), array_of(INT64)),
+    footprint=subsets.strided_slice,
+    subset=Subset("slice", "source"),
     check=value_checks.extract_strided_slice,
 )
 
@@ -196,6 +201,8 @@ _pure(
     results={"result": RANKED},
     properties=dict.fromkeys(("offsets", "strides"), array_of(INT64)),
     same_type=("dest", "result"),
+    footprint=subsets.strided_slice,
+    subset=Subset("slice", "dest", inserted="value"),
     check=value_checks.insert_strided_slice,
 )
 
@@ -289,7 +296,7 @@ TRANSFER_READ = DIALECT.op(
     effects=_READS,
     may_trap=traps.transfer,
     footprint=views.Transfer.footprint,
-    subset=Subset("transfer", "base"),
+    subset=Subset("transfer", "base", lanes=subsets.transfer_lanes),
     check=memory_checks.transfer_read,
 )
 
@@ -303,7 +310,7 @@ TRANSFER_WRITE = DIALECT.op(
     effects=_WRITES,
     may_trap=traps.transfer,
     footprint=views.Transfer.footprint,
-    subset=Subset("transfer", "base", inserted="value"),
+    subset=Subset("transfer", "base", inserted="value", lanes=subsets.transfer_lanes),
     check=memory_checks.transfer_write,
 )
 
@@ -315,6 +322,7 @@ LOAD = DIALECT.op(
     properties=_NONTEMPORAL,
     effects=_READS,
     may_trap=traps.contiguous_access,
+    subset=Subset("transfer", "base"),
     footprint=footprints.vector_in_base,
     check=memory_checks.load_or_store,
 )
@@ -326,6 +334,7 @@ STORE = DIALECT.op(
     properties=_NONTEMPORAL,
     effects=_WRITES,
     may_trap=traps.contiguous_access,
+    subset=Subset("transfer", "base", inserted="value"),
     footprint=footprints.vector_in_base,
     check=memory_checks.load_or_store,
 )

@@ -1,78 +1,100 @@
-"""The blocks around the op that is being placed, and the levels at which a value can stand among them.
-
-A value in the block of the frame at depth d has level 2d, and the nest itself stands at depth 0. An op that leaves the
-loop at depth d gets level 2d - 2, or 2d - 1 if it goes into that loop's guard. So whatever has a level below 2d is
-invariant in that loop.
-"""
+"""How the planner sees a nest: the blocks around an op, and the places among them where a value can stand."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+import enum
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator
+from operator import attrgetter
+from typing import Final, Generic, NamedTuple, TypeVar
 
 from pyopt.ir.core import Block, Operation, Value
-
-if TYPE_CHECKING:
-    from pyopt.transforms.licm.memory import LoopMemory
 
 _Reason = TypeVar("_Reason")
 
 
+class Place(NamedTuple):
+    """Where a value stands. Of two places around one op, the greater is further in."""
+
+    depth: int
+    """How many of the nest's blocks are around it. It is invariant in each loop whose body is deeper than that."""
+    in_guard: bool = False
+    """Whether it stands in the guard that is planned around the next loop inward."""
+
+
+OUTSIDE: Final = Place(0)
+
+
+class Places(dict[Value, Place]):
+    """Where each value will stand once the plan is applied."""
+
+    def __missing__(self, value: Value) -> Place:
+        return OUTSIDE
+
+    def innermost(self, values: Iterable[Value]) -> Place:
+        return max([self[value] for value in values], default=OUTSIDE)
+
+
+class Kind(enum.Enum):
+    LOOP = enum.auto()
+    BRANCH = enum.auto()
+    """A block that may not run when its op does."""
+    SCOPE = enum.auto()
+    """A block that runs exactly once each time that its op does."""
+    CLOSED = enum.auto()
+    """A block that nothing leaves, such as that of an unknown op."""
+
+
 class Frame:
-    __slots__ = (
-        "block",
-        "branch",
-        "depth",
-        "doubtful",
-        "height",
-        "is_guarded",
-        "is_loop",
-        "level",
-        "memory",
-        "op",
-        "parent",
-        "uses",
-        "wall",
-    )
+    """One block of the nest, linked to the blocks around it."""
 
-    def __init__(self, op: Operation, block: Block, parent: Frame | None, is_loop: bool, is_branch: bool) -> None:
+    def __init__(self, op: Operation, block: Block, kind: Kind, parent: Frame | None = None) -> None:
         self.op = op
+        """The op that owns the block."""
         self.block = block
+        self.kind = kind
         self.parent = parent or self
-        self.is_loop = is_loop
-        self.depth: int = 0 if parent is None else parent.depth + 1
-        self.level = 2 * self.depth
-        self.wall: int = parent.wall if parent is not None and (is_loop or is_branch) else self.depth
-        """The depth of the nearest frame that nothing leaves, such as the body of a Linalg op."""
-        self.branch: Frame | None = self if is_branch else parent and parent.branch
+        self.depth: int = parent.depth + 1 if parent else 0
+        self.place = Place(self.depth)
+        around: list[Frame] = parent.loops if parent and kind is not Kind.CLOSED else []
+        self.loops: list[Frame] = [*around, self] if kind is Kind.LOOP else around
+        """The loops that an op in this block could leave, outermost first."""
+        self.branch: Frame | None = self if kind is Kind.BRANCH else parent and parent.branch
         """The nearest frame that is an arm of a branch."""
-        self.uses = 0
-        """A bit for each level from which an op in it, at any depth, takes a value."""
+        self.skippable: Frame | None = None if parent else self
+        """The nearest frame that may not run when its op does. `safety` fills it in."""
+
+        # What the plan leaves in the block, at any depth. That decides whether its op can move as a whole.
+        self.inputs: set[Place] = set()
+        """The places of the values that those ops use."""
         self.height = 0
-        """How many regions deep the ops that stay in it go."""
+        """How many regions deep they go."""
+        self.gains_branch = False
+        """Whether the plan adds a guard or a test in the block."""
         self.is_guarded = False
-        self.doubtful: Frame | None = None if parent else self
-        """The nearest frame that may be skipped when its op runs, once `safety` has looked."""
-        self.memory: LoopMemory | None = None
+        """Whether the plan puts a guard around this loop."""
+
+    def loops_from(self, depth: int) -> list[Frame]:
+        return from_depth(self.loops, depth)
+
+    def outward_to(self, outer: Frame) -> Iterator[Frame]:
+        """This frame and those around it, up to and including `outer`."""
+        frame = self
+        while frame.depth >= outer.depth and frame.depth:
+            yield frame
+            frame = frame.parent
+
+    def skippable_inside(self, outer: Frame) -> Iterator[Frame]:
+        """The frames from this one outward that may not run although `outer` does. `safety` must have looked."""
+        frame = self.skippable
+        while frame is not None and frame.depth > outer.depth:
+            yield frame
+            frame = frame.parent.skippable
 
 
-class Levels:
-    """Where each value of the nest will stand once the plan is applied."""
-
-    def __init__(self) -> None:
-        self.bits: dict[Value, int] = {}
-        """`1 << level`, so that the levels of many values are one OR. Values from outside the nest are absent."""
-
-    def of(self, values: list[Value]) -> int:
-        mask = 1
-        for value in values:
-            mask |= self.bits.get(value, 1)
-        return mask
-
-
-def first_depth_above(mask: int) -> int:
-    """The depth of the outermost frame in which values of these levels are all invariant."""
-    return (mask.bit_length() + 1) // 2
+def from_depth(loops: list[Frame], depth: int) -> list[Frame]:
+    """Those of `loops` whose bodies are at least that deep."""
+    return loops[bisect_left(loops, depth, key=attrgetter("depth")) :]
 
 
 class Reach(NamedTuple, Generic[_Reason]):
@@ -85,7 +107,10 @@ class Reach(NamedTuple, Generic[_Reason]):
 
 
 def narrowed(loops: list[Frame], objection: Callable[[Frame], _Reason | None]) -> Reach[_Reason]:
-    """The loops to which there is no objection, given that an objection to one holds for all around it too."""
+    """The loops to which there is no objection.
+
+    An objection to one loop is taken to hold for those around it too, which allows a binary search.
+    """
     refusal = objection(loops[0])
     if refusal is None:
         return Reach(loops)

@@ -1,57 +1,43 @@
-"""A plan for one nest, and carrying it out."""
+"""Carries out the planner's moves."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import NamedTuple
-
-from pyopt.dialects.control_flow import Conditional
+from pyopt.dialects.rewriting import Rewriter
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import LoopLike
-from pyopt.ir.types import INDEX
-from pyopt.transforms import guards
-from pyopt.transforms.journeys import Journeys
-from pyopt.transforms.remarks import Refusal
+from pyopt.transforms.guards import Guards
+from pyopt.transforms.hoisting_log import HoistingLog
+from pyopt.transforms.licm.plan import Plan
+from pyopt.transforms.licm.safety import Route
 
 
-class Move(NamedTuple):
-    op: Operation
-    loop: Operation
-    """The op goes just before this loop."""
-    loops_left: int
-    into_guard: bool = False
-    tested: Sequence[guards.Guardable] = ()
-    """Loops, innermost first, for each of which the op gets a test of its own."""
+def apply(plan: Plan, rewriter: Rewriter, log: HoistingLog) -> None:
+    for query, tensor in plan.size_sources:
+        rewriter.set_operand(query, 0, tensor)
+    guards = Guards(rewriter)
+    for op, source, route, release in plan.moves:
+        loop = route.loop.op
+        if route.needs_guard:
+            guards.wrap(loop)
+        anchor = loop if route.needs_guard else guards.outside(loop)
+        rewriter.move_before(op, anchor)
+        put_under_test(op, route, guards)
+        loops_left = len(source.loops) - len(route.loop.loops) + 1
+        log.moved(op, loops_left, is_guarded=route.needs_guard or route.tested is not None)
+        if release is not None:
+            rewriter.move_after(release, anchor)
+            log.moved(release, loops_left, is_guarded=route.needs_guard)
+    for carrier, argument, index in reversed(plan.unchanged):
+        _use_init_outside(carrier, argument, index, rewriter)
 
 
-class Plan:
-    def __init__(self) -> None:
-        self.moves: list[Move] = []
-        """In the order in which the ops are to stand."""
-        self.unchanged: list[tuple[LoopLike, Value, int]] = []
-        """The block arguments that always equal an init, with its index, outermost loop first."""
-        self.refusals: list[tuple[Operation, Refusal]] = []
-        self.is_complete = True
-        """Whether every op goes as far as its operands allow, so that another look would find nothing."""
-
-    @property
-    def moves_indices(self) -> bool:
-        return any(result.type is INDEX for move in self.moves for result in move.op.results)
+def put_under_test(op: Operation, route: Route, guards: Guards) -> Operation:
+    """Let `op` run only if the inner loops that it has left do. Gives the op that now has its results."""
+    if route.tested is None:
+        return op
+    return guards.put_under_test(op, (frame.op for frame in route.tested.skippable_inside(route.loop)))
 
 
-def apply(plan: Plan, journeys: Journeys) -> None:
-    wrapped: dict[Operation, Conditional] = {}
-    for op, loop, loops_left, into_guard, tested in plan.moves:
-        if into_guard and loop not in wrapped:
-            assert isinstance(loop, guards.Guardable)
-            wrapped[loop] = guards.wrap(loop)
-        op.move_before(loop if into_guard else wrapped.get(loop, loop))
-        journeys.add(op, loops_left, into_guard or bool(tested))
-        for inner in tested:
-            op = guards.put_under_test(op, inner)
-    for carrier, argument, index in reversed(plan.unchanged) if plan.moves else ():
-        _use_init_outside(carrier, argument, index)
-
-
-def _use_init_outside(loop: LoopLike, argument: Value, index: int) -> None:
-    argument.replace_uses_with(loop.inits[index], lambda user: not loop.encloses(user))
+def _use_init_outside(loop: LoopLike, argument: Value, index: int, rewriter: Rewriter) -> None:
+    """The users of an unchanged iter_arg that have left its loop take the initial value instead."""
+    rewriter.replace_uses(argument, loop.inits[index], lambda user: not loop.encloses(user))

@@ -1,195 +1,246 @@
-"""Finds, in one walk over a nest, the outermost place for each of its ops. It changes nothing.
+"""Finds the outermost place for each op of a loop nest. It changes nothing.
 
-Ops are placed in the order of the text, and an op with regions after those inside it. That gives the order that
-emptying one loop after another, innermost first, would give, but an op takes one step however many loops it leaves.
+An op is invariant in a loop if all its inputs are defined outside that loop. Its inputs are its operands, and the
+values that the ops in its regions use. Definitions come before uses, so one walk in the order of the text is enough:
+when it comes to an op, it knows where each input will stand, and the innermost of them says how far the op could go.
+
+    affine.for %i {                  the body of this loop has depth 1
+      affine.for %j {                and the body of this one depth 2
+        %a = arith.addi %n, %n       inputs at depth 0: it leaves both loops
+        %b = arith.muli %a, %i       %a will stand at depth 0, and %i is at 1: it leaves the inner loop
+        %c = arith.addi %b, %j       %j is at depth 2: it stays
+
+An op that only computes goes that far. Any other must also pass the rules in `_route`, each of which may cut its way
+short. An op with regions is placed after the ops inside it, and takes along those that stay there.
 """
 
 from __future__ import annotations
 
 import functools
-from bisect import bisect_left
-from operator import attrgetter
 from typing import Final
 
-from pyopt.ir.core import Operation
+from pyopt.analysis.aliasing import Aliasing
+from pyopt.analysis.index_values import asked_size
+from pyopt.analysis.lifetimes import Deallocations
+from pyopt.analysis.progress import Progress
+from pyopt.analysis.subsets import SubsetOp
+from pyopt.dialects.linalg.views import IndexOp
+from pyopt.dialects.memref.views import Allocation
+from pyopt.ir.core import Block, Operation
 from pyopt.ir.effects import no_effects
-from pyopt.ir.interfaces import Branch, LoopLike
+from pyopt.ir.interfaces import Branch, LoopLike, Scope
 from pyopt.ir.traits import Trait
-from pyopt.transforms import guards
-from pyopt.transforms.licm import drop_in, refusals
-from pyopt.transforms.licm.carried import Unchanged
-from pyopt.transforms.licm.frames import Frame, Levels, Reach, first_depth_above, narrowed
-from pyopt.transforms.licm.memory import LoopMemory
-from pyopt.transforms.licm.moves import Move, Plan
-from pyopt.transforms.licm.nest import Entry, Nest, Surroundings
+from pyopt.transforms.licm import drop_in, refusals, scratch
+from pyopt.transforms.licm.carried import CarriedValues
+from pyopt.transforms.licm.frames import OUTSIDE, Frame, Kind, Place, Places, narrowed
+from pyopt.transforms.licm.inventory import Entry, Inventory
+from pyopt.transforms.licm.memory import NestMemory
+from pyopt.transforms.licm.plan import Move, Plan
 from pyopt.transforms.licm.policy import Policy
 from pyopt.transforms.licm.safety import Route, Safety
 from pyopt.transforms.remarks import Refusal
+from pyopt.transforms.scheduling.context import Context
 
 MAX_HEIGHT: Final = 16
 """An op with regions nested deeper than this is not moved whole. Trying each loop of a deep nest would be quadratic."""
 
-_DEPTH: Final = attrgetter("depth")
 
+class Planner:
+    """Making one plans the nest. What it has learnt about the nest holds until the plan is applied."""
 
-def plan_nest(loop: Operation, surroundings: Surroundings, policy: Policy, explains: bool) -> Plan:
-    assert loop.parent is not None
-    planner = _Planner(loop, surroundings, policy, explains)
-    planner.visit_regions(loop, Frame(loop, loop.parent, None, is_loop=False, is_branch=False))
-    return planner.plan
-
-
-class _Planner:
-    def __init__(self, loop: Operation, surroundings: Surroundings, policy: Policy, explains: bool) -> None:
+    def __init__(self, context: Context, nest: Operation, policy: Policy, aliasing: Aliasing) -> None:
         self.plan = Plan()
-        self._outermost = loop
-        self._surroundings = surroundings
-        self._policy = policy
-        self._explains = explains
-        self._levels = Levels()
-        self._loops: list[Frame] = []
-        """The loops around the op being placed, outermost first."""
-        self._unchanged = Unchanged()
-
-    @functools.cached_property
-    def _nest(self) -> Nest:
-        return Nest(self._outermost, self._surroundings)
-
-    @functools.cached_property
-    def _safety(self) -> Safety:
-        return Safety(self._nest, self._levels, self._policy)
+        self.policy = policy
+        self.places = Places()
+        self.frames: dict[Block | None, Frame] = {}
+        self._context = context
+        self._nest = nest
+        self._aliasing = aliasing
+        self._carried = CarriedValues()
+        assert nest.parent is not None
+        self._visit_regions(nest, Frame(nest, nest.parent, Kind.CLOSED))
 
     # The walk
 
-    def visit_regions(self, op: Operation, parent: Frame) -> tuple[int, int]:
-        """Place the ops inside `op`. Gives the `uses` and the `height` of those that stay in it."""
-        is_loop, is_branch = isinstance(op, self._policy.loops), isinstance(op, Branch)
-        captured = height = 0
+    def _visit_block(self, frame: Frame) -> None:
+        places = self.places
+        loop_depth = frame.loops[-1].depth if frame.loops else 0
+        for op in frame.block:
+            inputs = {places[operand] for operand in op.operands}
+            height = 0
+            if op.regions:
+                captured, height = self._visit_regions(op, frame)
+                if max(inputs, default=OUTSIDE).depth < loop_depth <= max(captured, default=OUTSIDE).depth:
+                    self._explain_capture(op, loop_depth)
+                inputs |= captured
+            elif loop_depth and asked_size(op):
+                inputs = self._inputs_of_size_query(op, frame)
+
+            place = frame.place
+            if max(inputs, default=OUTSIDE).depth < loop_depth and not op.has(Trait.TERMINATOR):
+                place = self._place(op, frame, inputs, height)
+            if place is frame.place:
+                self._leave_in(frame, inputs, height)
+                self._note_store(op, frame, loop_depth)
+            for result in op.results:
+                places[result] = place
+
+    def _visit_regions(self, op: Operation, parent: Frame) -> tuple[set[Place], int]:
+        """Place the ops inside `op`. Gives the places of what the remaining ones capture, and their height."""
+        captured: set[Place] = set()
+        height = 0
         for region in op.regions:
+            if len(region.blocks) > 1:
+                # A block may use a value of a later one, which must not pass for a value from outside.
+                self.plan.is_final = False
+                results = [result for block in region.blocks for inner in block for result in inner.results]
+                arguments = [argument for block in region.blocks for argument in block.arguments]
+                self.places.update(dict.fromkeys(results + arguments, Place(parent.depth + 1)))
             for block in region.blocks:
-                frame = Frame(op, block, parent, is_loop, is_branch)
-                self._enter(frame)
-                self._loops += [frame] * is_loop
+                frame = self.frames[block] = Frame(op, block, self._kind(op, block), parent)
+                self._place_arguments(frame)
                 self._visit_block(frame)
-                del self._loops[len(self._loops) - is_loop :]
-                captured |= frame.uses & ((2 << parent.level) - 1)
+                captured.update(place for place in frame.inputs if place <= parent.place)
                 height = max(height, frame.height + 1)
-                if frame.is_guarded:
-                    # The loop can leave only together with its guard, which does not exist yet.
-                    captured |= 1 << parent.level
+                if frame.is_guarded or frame.gains_branch:
+                    # The op can move only together with the new branch, so it has to wait for the next plan.
+                    captured.add(parent.place)
+                    parent.gains_branch = True
         return captured, height
 
-    def _enter(self, frame: Frame) -> None:
-        bits, loop = self._levels.bits, frame.op
-        unchanged = self._unchanged.arguments(loop)
+    def _kind(self, op: Operation, block: Block) -> Kind:
+        if op is self._nest or (self.policy.enters_inner_loops and self.policy.treats_as_loop(op)):
+            return Kind.LOOP
+        if isinstance(op, Scope) and not self.policy.is_drop_in:
+            return Kind.SCOPE if block is op.body else Kind.BRANCH
+        return Kind.BRANCH if isinstance(op, Branch) else Kind.CLOSED
+
+    def _place_arguments(self, frame: Frame) -> None:
+        """A block argument varies, unless it is an iter_arg that always equals its initial value."""
         for argument in frame.block.arguments:
-            bits[argument] = 1 << frame.level
-            if argument in unchanged and isinstance(loop, self._policy.loops):
-                bits[argument] = bits.get(loop.inits[unchanged[argument]], 1)
+            self.places[argument] = frame.place
+        loop = frame.op
+        if frame.kind is Kind.LOOP and isinstance(loop, LoopLike) and (unchanged := self._carried.unchanged(loop)):
+            inits = loop.inits
+            for argument in [argument for argument in frame.block.arguments if argument in unchanged]:
+                self.places[argument] = self.places[inits[unchanged[argument]]]
                 self.plan.unchanged.append((loop, argument, unchanged[argument]))
 
-    def _visit_block(self, frame: Frame) -> None:
-        bits, here = self._levels.bits, 1 << frame.level
-        innermost = self._loops[-1]
-        varying = 1 << innermost.level if innermost.depth > frame.wall else 0
-        for op in frame.block:
-            mask, height = 1, 0
-            for operand in op.operands:
-                mask |= bits.get(operand, 1)
-            if op.regions:
-                captured, height = self.visit_regions(op, frame)
-                if self._explains and mask < varying <= captured:
-                    self._explain_capture(op, varying)
-                mask |= captured
-            if mask < varying and not op.definition.traits & Trait.TERMINATOR:
-                bit = self._place(op, mask, height, frame)
-            else:
-                bit = here
-            if bit == here:
-                frame.uses |= mask
-                if height > frame.height:
-                    frame.height = height
-            for result in op.results:
-                bits[result] = bit
+    def _inputs_of_size_query(self, op: Operation, frame: Frame) -> set[Place]:
+        """The size of a carried tensor can be asked of its initial value, if no iteration changes that size."""
+        tensor, dim = op.operands
+        if self.places[tensor] > OUTSIDE and not self.policy.is_drop_in:
+            init = self._carried.init_of_same_size(op, (loop.op for loop in frame.loops), self._context.values)
+            if init is not None and self.places[init] < self.places[tensor]:
+                self.plan.size_sources.append((op, init))
+                tensor = init
+        return {self.places[tensor], self.places[dim]}
 
-    def _explain_capture(self, op: Operation, varying: int) -> None:
-        """An inner loop whose body varies is too common to be worth a remark."""
-        if op.operands and not isinstance(op, LoopLike) and not op.has(Trait.TERMINATOR):
-            values = [value for value in op.captured_values() if self._levels.bits.get(value, 1) >= varying]
-            self.plan.refusals += [(op, refusals.captures(op, value)) for value in values[:1]]
+    def _leave_in(self, frame: Frame, inputs: set[Place], height: int) -> None:
+        frame.inputs |= inputs
+        if height > frame.height:
+            frame.height = height
 
-    # One op
+    # One invariant op
 
-    def _place(self, op: Operation, mask: int, height: int, frame: Frame) -> int:
-        """Decide about an op that is invariant in the innermost loop at least. Gives the bit of its level."""
-        first = bisect_left(self._loops, max(first_depth_above(mask), frame.wall + 1), key=_DEPTH)
-        definition = op.definition
-        is_plain = definition.effects is no_effects and not op.regions and not definition.may_trap(op)
-        entries: list[Entry] = []
-        route: Route | Refusal
-        if definition.parents or definition.traits & Trait.SYMBOL:
-            route = refusals.tied_to_parent(op)
-        elif height > MAX_HEIGHT:
-            route = refusals.too_deep(op, MAX_HEIGHT)
-        elif is_plain and (frame.branch is None or not self._policy.is_drop_in):
-            route = Route(self._loops[first])
-        else:
-            entries = [] if is_plain else list(self._nest.still_in(self._nest.entry_of[op]))
-            route = self._route(entries, frame, self._loops[first:])
-        if isinstance(route, Refusal):
-            self.plan.is_complete = False
-            self.plan.refusals.append((op, route))
-            return 1 << frame.level
-        if route.loop is not self._loops[first]:
-            self.plan.is_complete = False
-        route.loop.parent.height = max(route.loop.parent.height, height)
-        return 1 << self._record(op, mask, route, entries)
+    def _place(self, op: Operation, frame: Frame, inputs: set[Place], height: int) -> Place:
+        """Decide where an op goes that is invariant in the innermost loop at least."""
+        innermost_input = max(inputs, default=OUTSIDE)
+        loops = frame.loops_from(innermost_input.depth + 1)
+        only_computes = op.definition.effects is no_effects and not op.regions and not op.definition.may_trap(op)
+        if isinstance(op, IndexOp):
+            return frame.place  # It has no operands, but it is the induction variable of a Linalg op.
+        if height > MAX_HEIGHT:
+            return self._refuse(op, frame, refusals.too_deep(op, MAX_HEIGHT))
+        entries = [] if only_computes else list(self.inventory.moving_with(op))
+        move = self._route(op, entries, frame, loops)
+        if isinstance(move, Refusal):
+            return self._refuse(op, frame, move)
 
-    def _route(self, entries: list[Entry], frame: Frame, loops: list[Frame]) -> Route | Refusal:
-        """Each rule narrows the loops that the op may leave. `entries` is empty for an op that is always harmless."""
+        route, loop = move.route, move.route.loop
+        # What uses a value from the loop's guard goes in there too. So does a read, as a write may have gone first.
+        uses_guarded_value = max(innermost_input, route.test_inputs) > loop.parent.place
+        if uses_guarded_value or (loop.is_guarded and any(entry.reads for entry in entries)):
+            route = route._replace(needs_guard=True)
+            move = move._replace(route=route)
+        self.plan.moves.append(move)
+        if loop is not loops[0] or route.needs_guard or route.tested or isinstance(op, Allocation):
+            self.plan.is_final = False
+        loop.is_guarded |= route.needs_guard
+        loop.parent.gains_branch |= route.tested is not None
+        self._leave_in(loop.parent, inputs, height)
+        place = Place(loop.parent.depth, route.needs_guard)
         for entry in entries:
-            if entry.pinned_by is not None:
-                return refusals.pinned(entries[0].op, entry.op, entry.pinned_by)
-        if self._policy.is_drop_in:
-            loops, refusal = self._as_upstream(entries, frame, loops)
+            entry.place = place
+            entry.is_speculated |= route.is_speculated
+        return place
+
+    def _route(self, op: Operation, entries: list[Entry], frame: Frame, loops: list[Frame]) -> Move | Refusal:
+        """Each rule narrows the loops that the op may leave. `entries` is empty for an op that only computes."""
+        if op.definition.parents or op.has(Trait.SYMBOL):
+            return refusals.tied_to_parent(op)
+
+        # An effect such as printing has to happen in every iteration. An allocation need not, if it is scratch space.
+        release = None
+        if isinstance(op, Allocation) and not self.policy.is_drop_in:
+            found = scratch.examine(op, frame, loops, self._aliasing)
+            if isinstance(found, Refusal):
+                return found
+            loops, release = found
+        else:
+            for entry in entries:
+                if entry.pinned_by is not None:
+                    return refusals.pinned(op, entry.op, entry.pinned_by)
+
+        if self.policy.is_drop_in:
+            loops, refusal = drop_in.reach_in_branch(frame, loops, self.policy)
+            if entries and refusal is None:
+                loops, refusal = drop_in.reach(entries, loops, self.inventory.facts, self.memory, self.policy)
             if refusal is not None:
                 return refusal
         if not entries:
-            return Route(loops[0])
+            return Move(op, frame, Route(loops[0]))
+
+        # The rest of the loop must not write what it reads, nor depend on when it writes.
         if any(entry.touches_memory for entry in entries):
-            nest, levels = self._nest, self._levels
-            loops, refusal = narrowed(loops, lambda loop: LoopMemory.of(loop, nest, levels).objection(entries))
+            loops, refusal = narrowed(loops, lambda loop: self.memory[loop].objection(entries))
             if refusal is not None:
                 return refusal
-        return self._safety.route(entries, frame, loops)
 
-    def _as_upstream(self, entries: list[Entry], frame: Frame, loops: list[Frame]) -> Reach[Refusal]:
-        if frame.branch is not None:
-            loops = loops[bisect_left(loops, frame.branch.depth, key=_DEPTH) :]
-        if not loops:
-            return Reach([], refusals.kept_as_upstream("it stands in a branch", self._policy))
+        # It must not trap or write in a run of the program that would never have reached it.
+        route = self.safety.route(entries, frame, loops)
+        return route if isinstance(route, Refusal) else Move(op, frame, route, release)
 
-        def objection(loop: Frame) -> Refusal | None:
-            return drop_in.objection(entries, loops[loops.index(loop) :], self._nest, self._levels, self._policy)
+    # The ops that stay
 
-        return narrowed(loops, objection) if entries else Reach(loops)
+    def _refuse(self, op: Operation, frame: Frame, refusal: Refusal) -> Place:
+        self.plan.is_final = False
+        self.plan.refusals[op] = refusal
+        return frame.place
 
-    def _record(self, op: Operation, mask: int, route: Route, entries: list[Entry]) -> int:
-        """Add the move to the plan, and give the op's new level."""
-        loop = route.loop
-        for tested in route.tested:
-            mask |= self._levels.of(guards.bound_operands(tested))
-        # A read must not overtake a write that has gone into the guard.
-        follows_guarded = mask >> (loop.level - 1) or (loop.is_guarded and any(entry.reads for entry in entries))
-        into_guard = route.needs_guard or bool(follows_guarded)
-        level = loop.level - 1 if into_guard else loop.level - 2
-        loop.is_guarded |= into_guard
-        loop.parent.uses |= mask
-        for entry in entries:
-            entry.level = level
-            entry.is_speculated |= route.is_speculated
-        if into_guard or route.tested:
-            self.plan.is_complete = False
-        loops_left = len(self._loops) - bisect_left(self._loops, loop.depth, key=_DEPTH)
-        self.plan.moves.append(Move(op, loop.op, loops_left, into_guard, route.tested))
-        return level
+    def _note_store(self, op: Operation, frame: Frame, loop_depth: int) -> None:
+        is_store = op.definition.subset is not None and not op.results and not self.policy.is_drop_in
+        if is_store and self.places.innermost(SubsetOp(op).address).depth < loop_depth:
+            self.plan.stores.append((op, frame))
+            self.plan.is_final = False
+
+    def _explain_capture(self, op: Operation, loop_depth: int) -> None:
+        """Say why an op with invariant operands stays. An inner loop whose body varies is too common for that."""
+        is_worth_a_remark = op.operands and not isinstance(op, LoopLike) and not op.has(Trait.TERMINATOR)
+        if is_worth_a_remark and self._context.remarks.enabled:
+            for value in [value for value in op.captured_values() if self.places[value].depth >= loop_depth][:1]:
+                self.plan.refusals[op] = refusals.captures(op, value)
+
+    # What the rules need to know. A nest in which only arithmetic is invariant never asks.
+
+    @functools.cached_property
+    def inventory(self) -> Inventory:
+        return Inventory(self._nest, self._aliasing, self._context.analysis(Progress))
+
+    @functools.cached_property
+    def memory(self) -> NestMemory:
+        return NestMemory(self.inventory, self.places, self.policy)
+
+    @functools.cached_property
+    def safety(self) -> Safety:
+        return Safety(self.inventory, self.places, self._context.analysis(Deallocations), self.policy)

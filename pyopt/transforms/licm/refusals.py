@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from typing import Final, NamedTuple
+
 from pyopt.analysis.aliasing import Aliasing, Origin
 from pyopt.analysis.dependence import Access
 from pyopt.dialects.func.views import Call
+from pyopt.dialects.memref.addresses import has_known_range
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.effects import Effect, EffectKind
-from pyopt.ir.interfaces import AffineLoop, LoopLike
+from pyopt.ir.interfaces import LoopLike
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import ContainerType
 from pyopt.transforms.licm.policy import Policy
-from pyopt.transforms.remarks import Refusal, Text
+from pyopt.transforms.remarks import Refusal
 
 # What the op is
 
@@ -46,56 +49,127 @@ def kept_as_upstream(reason: str, policy: Policy) -> Refusal:
     return Refusal("kept-as-upstream", f"{reason}, and this flag leaves such ops alone", remedy=_other_flag(policy))
 
 
+# Scratch buffers
+
+
+def buffer_handed_on(allocation: Operation, user: Operation | None) -> Refusal:
+    where = "reaches a call, a pointer or other memory" if user is None else f"is passed on by {user.name}"
+    reason = f"{allocation.name} allocates a new buffer in every iteration, which {where} and may outlive it"
+    return Refusal("allocation", reason, user, "this op passes it on")
+
+
+def freed_elsewhere(allocation: Operation, free: Operation) -> Refusal:
+    reason = (
+        f"{allocation.name} allocates a new buffer in every iteration, and no single memref.dealloc next to it frees it"
+    )
+    return Refusal("allocation", reason, free, "this op frees it")
+
+
+def buffer_for_each_thread(allocation: Operation, loop: Operation) -> Refusal:
+    reason = f"{allocation.name} gives each iteration of {loop.name} its own buffer, and they may run at once"
+    return Refusal("allocation", reason, loop, "this is the parallel loop")
+
+
+def stack_would_grow(allocation: Operation, scope: Operation) -> Refusal:
+    reason = f"{allocation.name} would still be in a loop, but outside the {scope.name} that gives its stack space back"
+    return Refusal("allocation", reason, scope, "this is the scope")
+
+
 # Memory
 
-
-def overwritten(whole: Operation, read: Access, write: Access, aliasing: Aliasing) -> Refusal:
-    return _conflict("overwritten", whole, "reads", read, write, aliasing)
+CONFLICTS: Final = ("overwritten", "written-twice", "read-earlier", "shared-location")
 
 
-def written_twice(whole: Operation, write: Access, other: Access, aliasing: Aliasing) -> Refusal:
-    return _conflict("written-twice", whole, "writes", write, other, aliasing)
+class Conflicts(NamedTuple):
+    """The refusals that blame another access, with what the user can do if the two never overlap."""
+
+    aliasing: Aliasing
+    policy: Policy
+
+    def overwritten(self, whole: Operation, read: Access, write: Access) -> Refusal:
+        return self._conflict("overwritten", whole, "reads", read, write, is_read=False)
+
+    def written_twice(self, whole: Operation, write: Access, other: Access) -> Refusal:
+        return self._conflict("written-twice", whole, "writes", write, other, is_read=False)
+
+    def read_earlier(self, whole: Operation, write: Access, read: Access) -> Refusal:
+        return self._conflict("read-earlier", whole, "writes", write, read, is_read=True)
+
+    def shared_location(self, access: Access, other: Access, is_read: bool) -> Refusal:
+        return self._conflict("shared-location", access.op, "cannot use an iter_arg for", access, other, is_read)
+
+    def _conflict(
+        self, code: str, whole: Operation, verb: str, access: Access, other: Access, is_read: bool
+    ) -> Refusal:
+        def deed() -> str:
+            if is_read:
+                return "read"
+            frees = other.buffer and Effect(EffectKind.FREE, other.buffer) in other.op.definition.effects(other.op)
+            return "free" if frees else "write"
+
+        def reason() -> str:
+            start = f"{_subject(whole, access.op)} {verb} {_name(access.buffer)}"
+            when = "earlier in the loop" if code == "read-earlier" else "in the loop"
+            if other.buffer is None:
+                return f"{start}, which {other.op.name} {when} may {deed()}"
+            if other.buffer is access.buffer:
+                what = "it" if deed() == "free" else "the same element"
+                return f"{start}, and {other.op.name} {when} may {deed()} {what}"
+            return f"{start}, which may overlap {_name(other.buffer)}, and {other.op.name} {when} may {deed()} that"
+
+        return Refusal(code, reason, other.op, lambda: f"this op may {deed()} it", self._remedy(access, other))
+
+    def _remedy(self, access: Access, other: Access) -> str | None:
+        """How to tell two buffers apart, if all that joins them is that nothing is known of one."""
+        mine, theirs = ({root.identity for root in each.roots} for each in (access, other))
+        if access.buffer is None or other.buffer is None or access.buffer is other.buffer or (mine & theirs) - {None}:
+            return None
+        remedies = []
+        origins = {root.origin for root in access.roots | other.roots}
+        if not origins & {Origin.UNKNOWN, Origin.ANYTHING}:
+            option = "" if self.aliasing.noalias_args or Origin.GLOBAL in origins else " or use the option noalias-args"
+            remedies.append(f"if they never overlap, mark the argument {{llvm.noalias}}{option}")
+        is_testable = has_known_range(access.buffer.type) and has_known_range(other.buffer.type)
+        if is_testable and not self.policy.versions and not self.policy.is_drop_in:
+            remedies.append("the option version tests for overlap at run time")
+        return "; ".join(remedies) or None
 
 
-def read_earlier(whole: Operation, write: Access, read: Access, aliasing: Aliasing) -> Refusal:
-    return _conflict("read-earlier", whole, "writes", write, read, aliasing)
+# Promotion
 
 
-def _conflict(code: str, whole: Operation, verb: str, access: Access, other: Access, aliasing: Aliasing) -> Refusal:
-    def deed() -> str:
-        if code == "read-earlier":
-            return "read"
-        frees = other.buffer and Effect(EffectKind.FREE, other.buffer) in other.op.definition.effects(other.op)
-        return "free" if frees else "write"
-
-    def reason() -> str:
-        start = f"{_subject(whole, access.op)} {verb} {_name(access.buffer)}"
-        when = "earlier in the loop" if code == "read-earlier" else "in the loop"
-        if other.buffer is None:
-            return f"{start}, which {other.op.name} {when} may {deed()}"
-        if other.buffer is access.buffer:
-            what = "it" if deed() == "free" else "the same element"
-            return f"{start}, and {other.op.name} {when} may {deed()} {what}"
-        return f"{start}, which may overlap {_name(other.buffer)}, and {other.op.name} {when} may {deed()} that"
-
-    return Refusal(code, reason, other.op, lambda: f"this op may {deed()} it", _alias_remedy(access, other, aliasing))
+def no_plain_access(store: Operation) -> Refusal:
+    reason = f"{store.name} is masked, aligned, or may not write each of its lanes, so an iter_arg cannot stand for it"
+    return Refusal("not-promotable", reason)
 
 
-def _alias_remedy(access: Access, other: Access, aliasing: Aliasing) -> Text | None:
-    """How to declare two buffers distinct, if all that joins them is that one is an argument."""
-    mine, theirs = ({root.identity for root in each.roots} for each in (access, other))
-    origins = {root.origin for root in access.roots | other.roots}
-    if mine & theirs or origins & {Origin.UNKNOWN, Origin.ANYTHING}:
-        return None
-    option = "" if aliasing.noalias_args or Origin.GLOBAL in origins else " or use the option noalias-args"
-    return f"if they never overlap, mark the argument {{llvm.noalias}}{option}"
+def cannot_carry(op: Operation) -> Refusal:
+    reason = f"its location would have to be an iter_arg, which {op.name} cannot pass on"
+    return Refusal("not-promotable", reason, op, "this op is around a load or store of it")
 
 
-# Running where it might not have run: a hazard, which is only words, and a doubt, which has the code.
+def store_before_stop(op: Operation) -> Refusal:
+    reason = f"it would have to go after the loop, but {op.name} in the loop may stop the program or never end"
+    return Refusal("not-promotable", reason, op, "the store must have happened by then")
 
 
-def not_sure_to_run(hazard: str, doubt: Refusal) -> Refusal:
-    return doubt._replace(reason=f"{hazard}, and {doubt.reason}")
+# Running where it might not have run. Such a refusal joins what could go wrong to why the op was not sure to run.
+
+
+def not_sure_to_run(hazard: str, why: Refusal) -> Refusal:
+    return why._replace(reason=f"{hazard}, and {why.reason}")
+
+
+def keeps_in_register(store: Operation) -> str:
+    return f"{store.name} would have to go after the loop"
+
+
+def may_exhaust_memory(allocation: Operation) -> str:
+    return f"{allocation.name} may ask for more memory than there is"
+
+
+def may_never_end(whole: Operation, op: Operation) -> str:
+    return f"{_subject(whole, op)} may never end"
 
 
 def writes(whole: Operation, write: Access) -> str:
@@ -108,8 +182,8 @@ def may_be_freed(whole: Operation, read: Access) -> str:
 
 def may_trap(whole: Operation, op: Operation) -> str:
     if isinstance(op, LoopLike):
-        danger = "may never end"
-    elif not op.has(Trait.ELEMENTWISE) and any(isinstance(value.type, ContainerType) for value in op.operands):
+        return may_never_end(whole, op)
+    if not op.has(Trait.ELEMENTWISE) and any(isinstance(value.type, ContainerType) for value in op.operands):
         danger = "is not proved to stay in bounds"
     else:
         danger = "may trap on its operands"
@@ -123,6 +197,10 @@ def under_branch(branch: Operation) -> Refusal:
 def after_interruption(op: Operation) -> Refusal:
     reason = f"it comes after {op.name}, which may stop the program or never end"
     return Refusal("after-interruption", reason, op, "this op must come first")
+
+
+def after_output(op: Operation) -> Refusal:
+    return Refusal("after-interruption", f"it comes after {op.name}, whose effect shows", op, "this op must come first")
 
 
 def guards_are_off(loop: Operation, policy: Policy) -> Refusal:
@@ -148,4 +226,4 @@ def _name(value: Value | None) -> str:
 
 
 def _other_flag(policy: Policy) -> str:
-    return f"try {'--affine-licm' if policy.loops is AffineLoop else '--licm'}"
+    return f"try {'--affine-licm' if policy.only_affine else '--licm'}"

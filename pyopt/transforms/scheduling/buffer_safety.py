@@ -6,9 +6,9 @@ On tensors that depends on the body alone. On buffers, what the op writes must a
 from __future__ import annotations
 
 from pyopt.analysis.aliasing import Aliasing
-from pyopt.analysis.dependence import has_separate_elements
 from pyopt.analysis.index_expr import is_nonnegative
 from pyopt.analysis.index_values import IndexValues
+from pyopt.analysis.windows import has_separate_elements
 from pyopt.dialects.memref.views import SubView
 from pyopt.ir.core import Value
 from pyopt.ir.effects import EffectKind, is_buffer

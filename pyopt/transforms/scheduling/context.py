@@ -115,6 +115,10 @@ class Context(Listener):
         for follower in self._followers:
             follower.inserted(op)
 
+    def moved(self, op: Operation) -> None:
+        for follower in self._followers:
+            follower.moved(op)
+
     def forget(self, op: Operation) -> None:
         self._outdated += op.results
         for follower in self._followers:

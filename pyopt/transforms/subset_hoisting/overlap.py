@@ -10,7 +10,7 @@ from pyopt.analysis.facts import Facts, System
 from pyopt.analysis.feasibility import Linear, at_least, at_most, equal
 from pyopt.analysis.footprints import footprint
 from pyopt.analysis.index_expr import bounds
-from pyopt.transforms.subset_hoisting.chain import SubsetOp
+from pyopt.analysis.subsets import SubsetOp
 
 
 class Subsets:

@@ -10,13 +10,14 @@ from pyopt.analysis.facts import Facts
 from pyopt.analysis.footprints import Footprint, is_in_bounds
 from pyopt.analysis.index_expr import is_nonnegative
 from pyopt.analysis.progress import Progress
-from pyopt.dialects.vector.views import Transfer
-from pyopt.ir.core import Operation
+from pyopt.analysis.subsets import SubsetOp
+from pyopt.ir.core import Operation, Value
 from pyopt.ir.effects import no_effects
 from pyopt.ir.interfaces import YieldingLoop
+from pyopt.ir.types import ShapedType
 from pyopt.transforms import guards
 from pyopt.transforms.remarks import Refusal
-from pyopt.transforms.subset_hoisting.chain import Chain, SubsetOp
+from pyopt.transforms.subset_hoisting.chain import Chain
 from pyopt.transforms.subset_hoisting.overlap import Subsets
 
 
@@ -26,6 +27,8 @@ class Pair(NamedTuple):
     index_ops: list[Operation]
     """The ops in the body that compute their offsets and sizes, in order. They go along."""
     needs_guard: bool
+    fills_another: bool
+    """Whether the insertion overwrites all of another tensor, in place of the iter_arg."""
 
 
 class PairFinder:
@@ -40,11 +43,11 @@ class PairFinder:
         """The pairs on one iter_arg, and why each other op on an invariant subset of it stays."""
         body = self._loop.body
         in_body = sorted(
-            [each for each in chain.subset_ops if each.op.parent is body], key=lambda each: each.op.position
+            [each for each in chain.subset_ops if each.outer.parent is body], key=lambda each: each.outer.position
         )
         invariant = {each: ops for each in in_body if (ops := self._index_ops(each)) is not None}
-        if chain.flaw is not None or not invariant:
-            return [], {each.op: chain.flaw for each in invariant if chain.flaw is not None}
+        if chain.refusal is not None or not invariant:
+            return [], {each.op: chain.refusal for each in invariant if chain.refusal is not None}
         subsets = Subsets(chain.subset_ops, self._facts)
         pairs: list[Pair] = []
         refusals: dict[Operation, Refusal] = {}
@@ -89,25 +92,26 @@ class PairFinder:
             return Refusal("unpaired", f"the loop never {'extracts' if subset.inserts else 'inserts'} the same subset")
         extraction, insertion = (partner, subset) if subset.inserts else (subset, partner)
         outside = Footprint(self._loop.inits[index], box)
-        refusal = _out_of_order(extraction, insertion, chain) or self._round_trip_flaw(extraction, insertion, outside)
+        refusal = _out_of_order(extraction, insertion, chain) or self._round_trip_loss(extraction, insertion, outside)
         needs_guard = refusal or self._needs_guard(extraction, outside)
         if isinstance(needs_guard, Refusal):
             return needs_guard
         index_ops = sorted({*invariant[extraction], *invariant[insertion]}, key=lambda op: op.position)
-        return Pair(extraction, insertion, index_ops, needs_guard)
+        return Pair(extraction, insertion, index_ops, needs_guard, insertion == chain.filler)
 
-    def _round_trip_flaw(self, extraction: SubsetOp, insertion: SubsetOp, subset: Footprint) -> Refusal | None:
-        """Why the next extraction might not give back exactly what was inserted."""
-        read, write = extraction.op, insertion.op
-        if not extraction.is_undone_by(insertion) or extraction.part.type is not insertion.part.type:
-            reason = f"it is taken out as {extraction.part.type} but put back as {insertion.part.type}"
-            return Refusal("different-layout", reason, write, "it is put back here")
-        if not (isinstance(read, Transfer) and isinstance(write, Transfer)):
-            return None
-        if read.permutation_map is not write.permutation_map:
-            return Refusal("different-layout", "the read and the write permute it differently", write, "the write")
-        if read.is_masked or write.is_masked:
-            return Refusal("masked-transfer", "a mask makes the read give padding in place of what was written")
+    def _round_trip_loss(self, extraction: SubsetOp, insertion: SubsetOp, subset: Footprint) -> Refusal | None:
+        """Why the next extraction might not give back what was inserted."""
+        read, write, type_ = extraction.lanes, insertion.lanes, extraction.part.type
+        if extraction.rule.kind != insertion.rule.kind or type_ is not insertion.part.type:
+            reason = f"it is taken out as {type_} but put back as {insertion.part.type}"
+            return Refusal("different-layout", reason, insertion.op, "it is put back here")
+        if read.order != write.order:
+            reason = "the read and the write permute it differently"
+            return Refusal("different-layout", reason, insertion.op, "the write")
+        if not _are_equal_masks(read.mask, write.mask):
+            return Refusal("masked-transfer", "the read and the write do not have the same mask")
+        if read.mask is not None and (read.order is not None or _shape(read.mask) != _shape(extraction.part)):
+            return Refusal("masked-transfer", "the lanes of its mask are not in the order of the vector's")
         # Either op's promise will do, as both run in every iteration.
         promised = all(map(max, read.in_bounds, write.in_bounds))
         if not promised and not self._is_in_bounds(subset):
@@ -120,7 +124,7 @@ class PairFinder:
         if self._is_in_bounds(subset):
             return False
         hazard = "the subset is not proved to be in bounds"
-        if self._first_interruption is not None and self._first_interruption.is_before(extraction.op):
+        if self._first_interruption is not None and self._first_interruption.is_before(extraction.outer):
             reason = f"{hazard}, and it comes after an op that may stop the program or never end"
             return Refusal("after-interruption", reason, self._first_interruption, "this op must come first")
         if self.is_guarded or self._facts.always_runs(loop):
@@ -141,11 +145,24 @@ class PairFinder:
         return next((op for op in self._loop.body if self._progress.may_stop(op)), None)
 
 
+def _are_equal_masks(first: Value | None, second: Value | None) -> bool:
+    if first is None or second is None or first.op is None or second.op is None:
+        return first is second
+    one, other = first.op, second.op
+    is_alike = (one.definition, one.operands, one.properties) == (other.definition, other.operands, other.properties)
+    is_plain = one.definition.effects is no_effects and not one.regions and len(one.results) == 1
+    return first is second or (is_alike and is_plain and first.type is second.type)
+
+
+def _shape(value: Value) -> tuple[int, ...]:
+    return value.type_as(ShapedType).shape
+
+
 def _out_of_order(extraction: SubsetOp, insertion: SubsetOp, chain: Chain) -> Refusal | None:
-    updated = insertion.op.result
-    if updated not in chain.spine:
+    updated = insertion.outer.result
+    if updated not in chain.steps:
         return Refusal("not-yielded", "the updated tensor is not what the loop yields", insertion.op, "the update")
-    if chain.spine.get(extraction.whole, len(chain.spine)) >= chain.spine[updated]:
+    if chain.steps.get(extraction.whole, len(chain.steps)) >= chain.steps[updated]:
         return Refusal(
             "out-of-order", "the subset is not extracted before it is inserted", insertion.op, "the insertion"
         )

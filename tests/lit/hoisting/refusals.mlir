@@ -63,6 +63,7 @@ func.func @effects(%A: memref<6xi32>, %k: i32) {
   affine.for %i = 0 to 6 {
     // expected-remark@+1 {{not hoisted: memref.alloca allocates a new buffer in every iteration}}
     %new = memref.alloca() : memref<1xi32>
+    %address = memref.extract_aligned_pointer_as_index %new : memref<1xi32> -> index
     // expected-remark@+1 {{not hoisted: func.call calls @external, which may have effects each time}}
     func.call @external() : () -> ()
     // expected-remark@+1 {{not hoisted: other.op is of an unknown dialect}}

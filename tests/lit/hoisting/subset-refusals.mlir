@@ -112,15 +112,15 @@ func.func @padded(%T: tensor<8xi32>, %at: index, %pad: i32) -> tensor<8xi32> {
   return %r : tensor<8xi32>
 }
 
-// So are lanes that a mask turns off.
+// A lane that only the read's mask turns off is written, but is read back as padding.
 // CHECK-NEXT: "code": "masked-transfer"
 // CHECK-NEXT: "code": "masked-transfer"
 func.func @masked(%T: tensor<8xi32>, %at: index, %pad: i32, %mask: vector<4xi1>) -> tensor<8xi32> {
   %r = affine.for %i = 0 to 4 iter_args(%t = %T) -> tensor<8xi32> {
-    // expected-remark@+1 {{not hoisted: a mask makes the read give padding}}
+    // expected-remark@+1 {{not hoisted: the read and the write do not have the same mask}}
     %v = vector.transfer_read %t[%at], %pad, %mask {in_bounds = [true]} : tensor<8xi32>, vector<4xi32>
-    // expected-remark@+1 {{not hoisted: a mask makes the read give padding}}
-    %next = vector.transfer_write %v, %t[%at], %mask {in_bounds = [true]} : vector<4xi32>, tensor<8xi32>
+    // expected-remark@+1 {{not hoisted: the read and the write do not have the same mask}}
+    %next = vector.transfer_write %v, %t[%at] {in_bounds = [true]} : vector<4xi32>, tensor<8xi32>
     affine.yield %next : tensor<8xi32>
   }
   return %r : tensor<8xi32>
