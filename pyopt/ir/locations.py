@@ -44,11 +44,22 @@ class Location:
             return UnknownLoc()
         return FileLoc(self.source.name, *self.source.line_and_column(self.offset))
 
+    @property
+    def file(self) -> str:
+        """The name of the text that was read."""
+        return "<unknown>" if self.source is None else self.source.name
+
+    @property
+    def line(self) -> int:
+        """It counts from 1, as `column` does. Both are 0 for an op that came from no text."""
+        return 0 if self.source is None else self.source.line_and_column(self.offset)[0]
+
+    @property
+    def column(self) -> int:
+        return 0 if self.source is None else self.source.line_and_column(self.offset)[1]
+
     def __str__(self) -> str:
-        if self.source is None:
-            return "<unknown>:0:0"
-        line, column = self.source.line_and_column(self.offset)
-        return f"{self.source.name}:{line}:{column}"
+        return f"{self.file}:{self.line}:{self.column}"
 
 
 NOWHERE: Final = Location(None, 0)

@@ -32,6 +32,8 @@ class Program(NamedTuple):
     """Passes that must find nothing more to change after the pipeline."""
     inspect: Callable | None = None
     """Is given the module after the pipeline, and the remarks. Asserts what can be seen without running it."""
+    schedule: Callable | None = None
+    """Is given a `pyopt.Schedule` of the module before the pipeline."""
 
 
 @dataclass
@@ -98,6 +100,8 @@ def check(generate, seeds, **options):
 def _transform(seed, program, tally):
     before = pyopt.parse(program.text)
     after = before.clone()
+    if program.schedule:
+        program.schedule(pyopt.Schedule(after))
     remarks = after.run(program.pipeline)
     tally.remarks.update(remark.code for remark in remarks)
     if program.inspect:

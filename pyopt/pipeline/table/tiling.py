@@ -17,4 +17,13 @@ PASSES = (
             "noalias-args": "Take it on trust that no two memref arguments of a function overlap.",
         },
     ),
+    Pass(
+        "fuse-loops",
+        "Merge loops with equal ranges. A tensor that one passes to the other then exists only a tile at a time.",
+        "pyopt.transforms.fusion.merging.driver",
+        {
+            "siblings": "Merge also loops of which neither reads the other's results.",
+            "noalias-args": "Take it on trust that no two memref arguments of a function overlap.",
+        },
+    ),
 )

@@ -7,6 +7,7 @@ from functools import partial
 
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import counted
+from pyopt.ir.types import ComplexType, TensorType, Type
 from pyopt.transforms.remarks import Refusal, Remarks
 
 
@@ -55,6 +56,14 @@ class Report:
                 continue  # It was a slice or a reshape, and has been erased as unused since.
             for refusal in self._refused.get(op, {}).values():
                 self._remarks.missed("fused", op, refusal)
+
+
+def byte_size(type_: Type) -> int:
+    """0 where that is not known before the program runs."""
+    if not isinstance(type_, TensorType) or not type_.is_static:
+        return 0
+    parts, scalar = (2, type_.element.element) if isinstance(type_.element, ComplexType) else (1, type_.element)
+    return type_.element_count * -(-parts * getattr(scalar, "width", 0) // 8)
 
 
 def _no_deeper(refusal: Refusal) -> Refusal:

@@ -115,11 +115,13 @@ def plan_tiling(
         return cuts
     if not cuts:
         return TilePlan(tilable, [], loop, None, False)
-    refusal = unfit_mapping(mapping, loop, cuts) or unfit_for_tiles(tilable, cuts)
+    extents, size_of = tilable.extents(), {cut.dim: cut.size for cut in cuts}
+    is_in_order = loop == "for" and keeps_order(range(len(extents)), extents, size_of)
+    refusal = unfit_mapping(mapping, loop, cuts) or unfit_for_tiles(tilable, cuts, is_in_order)
     refusal = refusal or (_races(tilable, cuts) if loop == "forall" else None)
     if refusal := refusal or (None if tilable.op.results else unsafe_overlap(tilable, context.aliasing)):
         return refusal
-    reorders = not keeps_order(tilable.accumulating_loops(), tilable.extents(), {cut.dim: cut.size for cut in cuts})
+    reorders = not keeps_order(tilable.accumulating_loops(), extents, size_of)
     if reorders and not commutes(tilable.op):
         return Refusal(
             "reduction-order",
@@ -168,9 +170,9 @@ def unfit_mapping(mapping: ArrayAttr | None, loop: LoopKind, cuts: Sequence[Cut]
     return Refusal("bad-mapping", f"the mapping has {counted(len(mapping.items), 'item')}, but the tiling has {made}")
 
 
-def unfit_for_tiles(tilable: Tilable, cuts: Sequence[Cut]) -> Refusal | None:
-    """Why the op's work cannot be done in those pieces, in whatever loops."""
-    if refusal := _effects(tilable.op):
+def unfit_for_tiles(tilable: Tilable, cuts: Sequence[Cut], is_in_order: bool = False) -> Refusal | None:
+    """Why the op's work cannot be done in those pieces. `is_in_order` says that its points keep their order."""
+    if refusal := None if is_in_order else _effects(tilable.op):
         return refusal
     sliced = tilable.operand_tiles(_work(tilable, cuts, [cut.future_variable() for cut in cuts]))
     return sliced if isinstance(sliced, Refusal) else None

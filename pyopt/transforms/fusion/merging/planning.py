@@ -1,0 +1,111 @@
+"""Decides whether two loops can be merged. Nothing here changes the IR. docs/tiling.md lists the refusals."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from pyopt.analysis.backward_slice import BackwardSlices, Tie
+from pyopt.analysis.final_tiles import FinalTile, final_tile
+from pyopt.analysis.index_expr import Expr
+from pyopt.analysis.index_values import asked_size
+from pyopt.dialects.scf.views import Forall
+from pyopt.dialects.tensor.views import Empty
+from pyopt.ir.core import Operation, Value
+from pyopt.transforms.fusion.loops import TiledLoop
+from pyopt.transforms.fusion.merging.pairing import Pairing, pair_up
+from pyopt.transforms.fusion.merging.passed_tensors import Passed, plan_passing
+from pyopt.transforms.fusion.merging.shared_memory import LoopEffects, conflict_between
+from pyopt.transforms.remarks import Refusal
+from pyopt.transforms.scheduling.context import Context
+
+
+class Plan(NamedTuple):
+    pairing: Pairing
+    effects: LoopEffects
+    passed: list[Passed]
+    lifted: list[Operation]
+    """The ops between the loops that the later one needs, in order. They move above the earlier one."""
+    sizes_asked: dict[Operation, Expr]
+    """Each `tensor.dim` that moves ahead of its tensor, with what takes its place."""
+    renewed: set[int]
+    """The shared outputs of the later loop whose init the earlier one has too. They start from an empty tensor."""
+
+
+def plan_merge(context: Context, first: TiledLoop, second: TiledLoop, effects: LoopEffects) -> Plan | Refusal:
+    """`first` stands before `second` in one block, and `effects` knows the ops from the one to the other."""
+    pairing = pair_up(context, first, second, effects.may_stop_program(first))
+    if isinstance(pairing, Refusal):
+        return pairing
+    passed = []
+    for result, users in _uses_of_results(first, second).items():
+        found = plan_passing(pairing, result, users, context.values)
+        if isinstance(found, Refusal):
+            return found
+        passed.append(found)
+    renewed = conflict_between(pairing, effects, context) or _shared_inits(pairing, passed, context)
+    if isinstance(renewed, Refusal):
+        return renewed
+    slices = BackwardSlices(first, effects, context.values)
+    lifted = _make_room(pairing, {each.result for each in passed}, slices, effects)
+    if isinstance(lifted, Refusal):
+        return lifted
+    asked = {dim: size for owner in (*lifted, second) for dim, size in slices.sizes_asked_by(owner).items()}
+    return Plan(pairing, effects, passed, lifted, asked, renewed)
+
+
+def _uses_of_results(first: Operation, second: Operation) -> dict[Value, list[Operation]]:
+    """The results of `first` whose contents `second` uses, each with its users in there."""
+    found: dict[Value, list[Operation]] = {}
+    for op in second.walk():
+        for value in dict.fromkeys(op.operands):
+            if value.op is first and not asked_size(op):
+                found.setdefault(value, []).append(op)
+    return found
+
+
+def _shared_inits(pairing: Pairing, passed: list[Passed], context: Context) -> set[int] | Refusal:
+    """Two shared outputs must not have one init: `tiling.shared_outputs` says why."""
+    first, second = pairing.first, pairing.second
+    if not isinstance(second, Forall):
+        return set()
+    dropped = {each.result.index for each in passed if each.disappears}
+    renewed = set()
+    for index, init in enumerate(second.inits):
+        if first in init.uses and any(other is init and at not in dropped for at, other in enumerate(first.inits)):
+            tiles = final_tile(second, index, context.values, pairing.ties, at=pairing.tied_at)
+            if not isinstance(init.op, Empty) and not isinstance(tiles, FinalTile):
+                return _shared_init(init, first)
+            renewed.add(index)
+    for each in passed:
+        if each.continued_by is not None and each.last_accesses is None and not each.is_covered:
+            return _shared_init(first.inits[each.result.index], first)
+    return renewed
+
+
+def _shared_init(init: Value, first: Operation) -> Refusal:
+    reason = f"two shared outputs would keep parts of {init.name or 'one init'}, which MLIR 22 may bufferize wrongly"
+    return Refusal("shared-init", reason, first, "this is the earlier loop")
+
+
+def _make_room(
+    pairing: Pairing, passed: set[Value], slices: BackwardSlices, effects: LoopEffects
+) -> list[Operation] | Refusal:
+    first, second = pairing.first, pairing.second
+    needed = slices.late([value for value in (*second.inits, *slices.captures(second)) if value not in passed])
+    guards = slices.guards(second)
+    between = effects.between(first, second, with_readers=True) if effects.of(second) else ()
+    conflicting = [op for op in between if op is not first and effects.conflict(op, second)]
+    for ops, code, why in (
+        (needed, "needs-later-value", "it uses the result of"),
+        (guards, "guarded", "it may trap, and has to wait for"),
+        (conflicting, "effects-conflict", "its effects have to follow those of"),
+    ):
+        for op in ops:
+            if op is first:
+                return Refusal(code, f"{why} the whole earlier loop", first, "this is the earlier loop")
+            if obstacle := slices.obstacle(op):
+                how = "uses a result of" if obstacle.tie is Tie.USE else "has to follow"
+                reason = f"{why} {op.name}, which cannot move above the earlier loop"
+                remedy = "run --fuse-consumer or --fuse-producer first" if obstacle.tie is Tie.USE else None
+                return Refusal(code, reason, obstacle.op, f"this op {how} that loop", remedy)
+    return sorted(slices.closure([*needed, *guards, *conflicting], {}), key=lambda op: op.position)
