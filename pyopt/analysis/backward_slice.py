@@ -11,7 +11,7 @@ import enum
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from pyopt.analysis.aliasing import Aliasing
 from pyopt.analysis.index_expr import Expr, values_in
@@ -27,6 +27,8 @@ class Tie(enum.Enum):
     USE = enum.auto()
     EFFECT = enum.auto()
     GUARD = enum.auto()
+    DISTANCE = enum.auto()
+    """The search was given up at this op."""
 
 
 class Obstacle(NamedTuple):
@@ -34,6 +36,18 @@ class Obstacle(NamedTuple):
 
     op: Operation
     tie: Tie
+
+
+class SearchBudget:
+    """Keeps a pass linear where each of many anchors would search most of its function.
+
+    Every search may look at `FREE` ops. What it looks at beyond those comes out of one pool for all searches.
+    """
+
+    FREE: Final = 48
+
+    def __init__(self, op_count: int) -> None:
+        self.pool = 4096 + 2 * op_count
 
 
 class BlockEffects:
@@ -66,6 +80,14 @@ class BlockEffects:
         for listed, span in zip(self._lists, spans, strict=True):
             listed[span] = sorted(listed[span], key=_position)
 
+    def merge(self, op: Operation, loop: Operation) -> None:
+        """Call this before `op`, which may stop the program, moves into `loop`."""
+        self._effects[loop], self._stops[loop] = self.of(loop) | self.of(op), True
+        for listed in self._lists:
+            del listed[bisect_left(listed, op.position, key=_position)]
+            at = bisect_left(listed, loop.position, key=_position)
+            listed[at:at] = [] if listed[at : at + 1] == [loop] else [loop]
+
     def only_reads(self, op: Operation) -> bool:
         return all(effect.kind in (EffectKind.READ, EffectKind.ALLOCATE) for effect in self.of(op))
 
@@ -89,7 +111,10 @@ class BlockEffects:
 class BackwardSlices:
     """Answers for one anchor. Each op is looked at once, however many slices it is in."""
 
-    def __init__(self, anchor: Operation, effects: BlockEffects, values: IndexValues) -> None:
+    def __init__(
+        self, anchor: Operation, effects: BlockEffects, values: IndexValues, budget: SearchBudget | None = None
+    ) -> None:
+        self._budget = budget
         self._anchor = anchor
         self._effects = effects
         self._values = values
@@ -108,10 +133,13 @@ class BackwardSlices:
 
     def guards(self, op: Operation) -> list[Operation]:
         """The nearest op that may stop the program, if it has to run before `op` because `op` may trap."""
-        for earlier in self._effects.between(self._anchor, op, with_readers=False) if may_trap_within(op) else ():
+        candidates = self._effects.between(self._anchor, op, with_readers=False)
+        for count, earlier in enumerate(candidates):
+            if count == 0 and not may_trap_within(op):  # Asked only now, since most blocks have no candidate.
+                break
             if self._effects.may_stop_program(earlier):
                 # What goes on inside the anchor is no check of sizes, which are settled before it starts.
-                return [earlier] if earlier is not self._anchor or _may_trap_on_elements(op) else []
+                return [earlier] if earlier is not self._anchor or may_trap_on_elements(op) else []
         return []
 
     def sizes_asked_by(self, op: Operation) -> dict[Operation, Expr]:
@@ -120,10 +148,16 @@ class BackwardSlices:
 
     def obstacle(self, root: Operation) -> Obstacle | None:
         """Why `root` cannot rise above the anchor with all that it depends on, or None if it can."""
-        pending = [root]
+        pending, free = [root], SearchBudget.FREE
         while pending:
             op = pending[-1]
             if op not in self._needs and op not in self._obstacles:
+                cost = sum(1 for _ in op.walk()) if op.regions else 1
+                if self._budget is not None and free <= 0:
+                    if self._budget.pool <= 0:
+                        return Obstacle(op, Tie.DISTANCE)
+                    self._budget.pool -= cost
+                free -= cost
                 self._needs[op] = self._dependences(op)
             if op not in self._obstacles:
                 needs = self._needs[op]
@@ -148,7 +182,7 @@ class BackwardSlices:
 
     def _dependences(self, op: Operation) -> list[Operation]:
         used = self.late([*self._uses(op, op), *(self.captures(op) if op.regions else ())])
-        conflicting = self._conflicting(op)
+        conflicting = self.conflicting(op)
         guards = self.guards(op)
         for tie, ops in ((Tie.USE, used), (Tie.EFFECT, conflicting), (Tie.GUARD, guards)):
             if op is self._anchor or self._anchor in ops:
@@ -166,7 +200,8 @@ class BackwardSlices:
         self._sizes_asked.setdefault(owner, {})[op] = size
         return values_in(size)
 
-    def _conflicting(self, op: Operation) -> list[Operation]:
+    def conflicting(self, op: Operation) -> list[Operation]:
+        """The ops from the anchor on whose effects have to come before those of `op`."""
         if op.regions and any(map(may_repeat_forever, op.walk())):
             return [self._anchor]  # A loop that may never end is not moved ahead of work that would have been done.
         effects, found = self._effects, []
@@ -182,7 +217,7 @@ def _position(op: Operation) -> int:
     return op.position
 
 
-def _may_trap_on_elements(op: Operation) -> bool:
+def may_trap_on_elements(op: Operation) -> bool:
     """Whether it may trap for another reason than sizes that do not fit."""
     return any(
         nested.definition.may_trap(nested)

@@ -56,6 +56,11 @@ class Range(NamedTuple):
         size = minimum(self.size, room)
         return Range(offset, size if is_nonnegative(room) else maximum(size, 0))
 
+    def clamped(self, extent: Expr) -> Range:
+        """The part of a range with stride 1 that lies between 0 and `extent`. It may be empty."""
+        start, end = (minimum(maximum(edge, 0), extent) for edge in (self.offset, self.offset + self.size))
+        return Range(0, 0) if end == start or start == extent else Range(start, end - start)
+
     def within(self, window: Range) -> Range | None:
         """The same positions, counted in the slice that `window` cuts out. None if they are off its grid."""
         offset = divide_exactly(self.offset - window.offset, window.stride)
@@ -74,6 +79,10 @@ def same_tile(first: Tile, second: Tile) -> bool:
     return first == second or all(
         a is b if a is None or b is None else a.same_as(b) for a, b in zip(first, second, strict=True)
     )
+
+
+def as_box(tile: Tile, shape: Sequence[Expr]) -> Box:
+    return tuple([span or Range(0, extent) for span, extent in zip(tile, shape, strict=True)])
 
 
 def box_within(box: Box, window: Sequence[Range | None]) -> Box | None:

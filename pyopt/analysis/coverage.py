@@ -36,14 +36,23 @@ from pyopt.analysis.index_expr import (
 
 
 def partition_failure(
-    box: Box, extents: Sequence[Expr], counters: Sequence[Counter], simplify: Callable[[Expr], Expr] | None = None
+    box: Box,
+    extents: Sequence[Expr],
+    counters: Sequence[Counter],
+    simplify: Callable[[Expr], Expr] | None = None,
+    assume_coverage: bool = False,
 ) -> PartitionFailure | None:
-    """What keeps the boxes from being a proved partition of a tensor. `simplify` adds what else is known."""
+    """What keeps the boxes from being a proved partition of a tensor. `simplify` adds what else is known.
+
+    With `assume_coverage`, tiles that start at 0 and leave no hole are taken to reach the end, unless they cannot.
+    """
     if simplify is not None:
         renewed = {old: Counter(old.order, old.value, old.start, old.step, simplify(old.trips)) for old in counters}
         new_atoms: dict[Atom, Expr] = {old: of_atom(new) for old, new in renewed.items()}
         box = tuple(span.rewritten(lambda expr: substitute(simplify(expr), new_atoms.get)) for span in box)
-        return partition_failure(box, [simplify(extent) for extent in extents], list(renewed.values()))
+        return partition_failure(
+            box, [simplify(extent) for extent in extents], list(renewed.values()), None, assume_coverage
+        )
     for counter in counters:
         if not any(span.mentions(counter) for span in box):
             return PartitionFailure(FailureKind.REPEATED, counter=counter)
@@ -52,11 +61,19 @@ def partition_failure(
         return enumerate_tiling(box, extents, counters)
     # A gap that is certain is worth more to the user than one that is only possible.
     gaps = [gap for dim, span in enumerate(merged) if (gap := _gap(span, extents[dim], dim))]
-    if not gaps:
+    if not gaps or (assume_coverage and all(map(_may_only_stop_short, gaps))):
         return None
     certain = next((gap for gap in gaps if gap.kind is FailureKind.UNCOVERED), None)
     counted = certain or enumerate_tiling(box, extents, counters)
     return gaps[0] if counted is not None and counted.kind is FailureKind.IRREGULAR else counted
+
+
+def _may_only_stop_short(gap: PartitionFailure) -> bool:
+    """An inner loop that fills one tile of an outer loop starts at that tile's offset, and so never counts."""
+    covered = gap.covered
+    return (
+        gap.kind is FailureKind.MAYBE_UNCOVERED and covered is not None and covered.offset == 0 and covered.stride == 1
+    )
 
 
 def _gap(covered: Range, extent: Expr, dim: int) -> PartitionFailure | None:

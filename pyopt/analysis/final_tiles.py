@@ -70,9 +70,8 @@ def final_tile(
         return NoPartition(writes, PartitionFailure(FailureKind.IRREGULAR))
     failure = partition_failure(*tiling)
     if failure is not None and failure.kind in (FailureKind.MAYBE_UNCOVERED, FailureKind.IRREGULAR):
-        tied = partition_failure(*tiling, lambda expr: ties.simplify(expr, at or loop))
-        is_vouched_for = tied is not None and assume_coverage and tied.kind is FailureKind.MAYBE_UNCOVERED
-        if tied is None or is_vouched_for or _holds_locally(loop, index, window, tiling.tile):
+        tied = partition_failure(*tiling, lambda expr: ties.simplify(expr, at or loop), assume_coverage)
+        if tied is None or _holds_locally(loop, index, window, tiling.tile):
             failure = None
         elif tied.kind is not failure.kind:  # Otherwise keep the first, which speaks of values that the user wrote.
             failure = tied

@@ -1,8 +1,9 @@
 """Which box of a carried tensor one iteration of a loop writes.
 
-The tensor has to be threaded: what the iteration passes on is its own iter_arg, changed only by inserting slices,
-directly or in inner loops. The box of an inner loop is the union over its iterations, so a dimension that it covers is
-whole, and a reduction loop adds nothing.
+The tensor has to be threaded: what the iteration passes on is its own iter_arg, changed only by inserting slices or
+writing vectors, directly or in inner loops. The box of an inner loop is the union over its iterations, so a
+dimension that it covers is whole, and a reduction loop adds nothing. Nothing outside the box is written, though a mask
+or a loop that does not run may leave a part of it as it was.
 """
 
 from __future__ import annotations
@@ -12,13 +13,16 @@ from typing import NamedTuple
 
 from pyopt.analysis.boxes import Box, Range
 from pyopt.analysis.coverage import partition_failure, union_over
-from pyopt.analysis.index_expr import atoms_in, same, values_in
+from pyopt.analysis.index_expr import atoms_in, minimum, same, values_in
 from pyopt.analysis.index_values import IndexValues
-from pyopt.dialects.tensor.views import InsertSlice, ParallelInsertSlice
+from pyopt.dialects.tensor.views import InsertSlice, ParallelInsertSlice, TensorSlice
+from pyopt.dialects.vector.views import Transfer, TransferWrite
+from pyopt.ir.affine_expr import Dim
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import CarryingLoop, CountedLoop, DestinationStyle, YieldingLoop
 
-Insertion = InsertSlice | ParallelInsertSlice
+Insertion = InsertSlice | ParallelInsertSlice | TransferWrite
+"""The ops that put a part into a tensor."""
 
 
 class Writes(NamedTuple):
@@ -60,8 +64,10 @@ def writes_of(loop: CarryingLoop, index: int, values: IndexValues) -> Writes | U
     insertions: list[Insertion] = []
     versions = [iter_arg]
     for op, position in steps:
-        if isinstance(op, (InsertSlice, ParallelInsertSlice)):
-            boxes.append(values.box(op))
+        if isinstance(op, Insertion):
+            if (box := accessed_box(op, values)) is None:
+                return UnknownWrites(UnknownWritesReason.SCATTERED, op)
+            boxes.append(box)
             insertions.append(op)
             versions += op.results
             continue
@@ -84,6 +90,26 @@ def writes_of(loop: CarryingLoop, index: int, values: IndexValues) -> Writes | U
     return Writes(box, last, insertions, versions)
 
 
+def accessed_box(op: Operation, values: IndexValues) -> Box | None:
+    """The box of a tensor outside which a slice op or a vector transfer touches nothing. None for any other op."""
+    if isinstance(op, TensorSlice):
+        return values.box(op)
+    if not isinstance(op, Transfer) or (extents := op.extents) is None:
+        return None
+    may_stick_out = [along for along, fits in zip(op.permutation_map.results, op.in_bounds, strict=True) if not fits]
+    spans = []
+    for dim, (index, size) in enumerate(zip(op.indices, extents, strict=True)):
+        offset = values.of(index)
+        spans.append(
+            Range(offset, minimum(size, values.size(op.base, dim) - offset) if Dim(dim) in may_stick_out else size)
+        )
+    return tuple(spans)
+
+
+def overwrites_its_box(op: Operation) -> bool:
+    return isinstance(op, Insertion) and not (isinstance(op, TransferWrite) and op.is_masked)
+
+
 def _counted_variables(loop: Operation, values: IndexValues) -> list[Value]:
     return [counter.value for counter in values.counters(loop) or ()] if isinstance(loop, CountedLoop) else []
 
@@ -99,6 +125,8 @@ def _yielded_steps(loop: YieldingLoop, index: int, iter_arg: Value) -> list[tupl
         steps.append((op, value.index))
         if isinstance(op, InsertSlice):
             value, user = op.dest, op
+        elif isinstance(op, TransferWrite):
+            value, user = op.base, op
         elif isinstance(op, CarryingLoop):
             value, user = op.inits[value.index], op
         else:

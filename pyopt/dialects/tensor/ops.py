@@ -23,6 +23,7 @@ from pyopt.ir.constraints import (
     holding,
     many,
 )
+from pyopt.ir.deferred import Deferred
 from pyopt.ir.definition import ONE_BLOCK, Derived, OpDef, always
 from pyopt.ir.dialect import Dialect
 from pyopt.ir.interfaces import Subset
@@ -104,6 +105,7 @@ PAD = _pure(
     terminator="tensor.yield",
     view=views.Pad,
     result_size=index_rule("padded_size"),
+    tiling=Deferred("pyopt.transforms.tiling.joining", "PadTiling"),
     check=checks.pad,
     check_regions=checks.element_body,
     result_names=["padded"],
@@ -125,6 +127,7 @@ CONCAT = _pure(
     properties={"dim": INT64},
     view=views.Concat,
     result_size=index_rule("concatenated_size"),
+    tiling=Deferred("pyopt.transforms.tiling.joining", "ConcatTiling"),
     check=checks.concat,
     result_names=["concat"],
 )

@@ -4,17 +4,21 @@ from __future__ import annotations
 
 from typing import NamedTuple, TypeAlias
 
+from pyopt.analysis.boxes import Tile
 from pyopt.analysis.index_expr import Counter, atoms_in
 from pyopt.analysis.index_values import IndexValues
-from pyopt.analysis.loop_writes import Insertion
+from pyopt.analysis.loop_writes import Insertion, accessed_box
 from pyopt.analysis.progress import Progress
 from pyopt.analysis.size_ties import SizeTies
 from pyopt.dialects.rewriting import Listener
 from pyopt.dialects.scf.views import For, Forall
-from pyopt.ir.core import Block, Operation
+from pyopt.dialects.tensor import build
+from pyopt.ir.builder import Builder
+from pyopt.ir.core import Block, Operation, Value
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import TensorType
 from pyopt.transforms.scheduling.context import Context
+from pyopt.transforms.tiling.emit import TileBuilder
 
 TiledLoop: TypeAlias = For | Forall
 
@@ -33,9 +37,19 @@ def as_tiled_loop(op: Operation | None) -> TiledLoop | None:
 
 def tiling_loops(nest: Operation, values: IndexValues) -> set[Operation | None]:
     """The loops in `nest`, itself included, whose induction variables move an inserted slice."""
-    spans = [span for op in nest.walk() if isinstance(op, Insertion) for span in values.box(op)]
+    spans = [span for op in nest.walk() if isinstance(op, Insertion) for span in accessed_box(op, values) or ()]
     blocks = {atom.value.block for span in spans for atom in atoms_in(span.offset) if isinstance(atom, Counter)}
     return {block.parent_op for block in blocks if block is not None and nest.encloses(block.parent_op or nest)}
+
+
+def write_tile(loop: TiledLoop, part: Value, iter_arg: Value, tile: Tile, body: TileBuilder) -> None:
+    """Make each iteration put `part` into a carried tensor that it has not written so far."""
+    if isinstance(loop, Forall):
+        body.insert_in_parallel(part, iter_arg, tile, Builder(loop.in_parallel, None, part.location))
+    elif any(tile):
+        loop.set_yielded(iter_arg.index - 1, body.insert(part, iter_arg, tile))
+    else:
+        loop.set_yielded(iter_arg.index - 1, build.cast(body.builder, part, iter_arg.type))
 
 
 def size_ties_around(op: Operation, context: Context) -> SizeTies:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyopt.analysis.boxes import Range, Tile
-from pyopt.analysis.index_expr import Expr, ceildiv, divide_exactly, spell
+from pyopt.analysis.index_expr import Expr, ceildiv, divide_exactly, floordiv, spell
 from pyopt.analysis.index_values import IndexValues
-from pyopt.dialects.linalg.views import Pack, Relayout
+from pyopt.dialects.linalg.views import Pack, Relayout, Unpack
 from pyopt.dialects.tensor import build
 from pyopt.ir.core import Value
 from pyopt.ir.types import TensorType
@@ -74,3 +74,53 @@ class RelayoutTiling(Tilable):
         shape = type_.shape[:rank] + self._block_shape
         retyped[at] = build.cast(tiles.builder, operands[at], type_.with_shape(shape))
         return super().become_tile(loops, retyped, tiles)
+
+
+class UnpackElementTiling(Tilable):
+    """A linalg.unpack whose loops count elements of its result, so that a tile may begin inside a block.
+
+    It unpacks the blocks that the tile touches, and drops what lies before the tile. Neighbouring tiles may then
+    both unpack one block.
+    """
+
+    op: Unpack
+
+    def __init__(self, op: Unpack, values: IndexValues) -> None:
+        super().__init__(op, values, 1)
+        self._by_blocks = RelayoutTiling(op, values)
+        self._blocks = {dim: values.of(size) for dim, size in zip(op.inner_dims, op.tiles, strict=True)}
+
+    def extents(self) -> Sequence[Expr]:
+        return self.values.shape(self.op.dest)
+
+    def loops_for(self, operand: int, tile: Tile) -> Tile | Refusal:
+        if operand == self.first_init:
+            return tile
+        blocks = self._by_blocks.loops_for(operand, tile)
+        tiles = blocks if isinstance(blocks, Refusal) else self._by_blocks.operand_tiles(blocks)
+        return tiles if isinstance(tiles, Refusal) else tiles[self.first_init]
+
+    def operand_tiles(self, loops: Tile) -> list[Tile] | Refusal:
+        blocks = self._by_blocks.loops_for(self.first_init, self._from_block_start(loops))
+        tiles = blocks if isinstance(blocks, Refusal) else self._by_blocks.operand_tiles(blocks)
+        return tiles if isinstance(tiles, Refusal) else [tiles[0], loops, *tiles[2:]]
+
+    def become_tile(self, loops: Tile, operands: Sequence[Value], tiles: TileBuilder) -> Sequence[Value]:
+        unpacked = self._from_block_start(loops)
+        if unpacked == loops:
+            return self._by_blocks.become_tile(loops, operands, tiles)
+        room = tiles.empty(unpacked, self.extents(), self.op.dest.type_as(TensorType).element)
+        [longer] = self._by_blocks.become_tile(unpacked, [operands[0], room, *operands[2:]], tiles)
+        wanted = [
+            None if span == whole or span is None or whole is None else span.within(whole)
+            for span, whole in zip(loops, unpacked, strict=True)
+        ]
+        return [tiles.slice(longer, tuple(wanted))]
+
+    def _from_block_start(self, loops: Tile) -> Tile:
+        spans = list(loops)
+        for dim, block in self._blocks.items():
+            if (span := loops[dim]) is not None and span.stride == 1 and divide_exactly(span.offset, block) is None:
+                start = floordiv(span.offset, block) * block
+                spans[dim] = Range(start, span.offset + span.size - start)
+        return tuple(spans)

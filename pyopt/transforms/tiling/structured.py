@@ -9,17 +9,16 @@ from typing import NamedTuple
 from pyopt.analysis.boxes import Range, Tile
 from pyopt.analysis.index_expr import Expr, bounds, ceildiv, divide_exactly, maximum
 from pyopt.analysis.index_values import IndexValues
-from pyopt.dialects.arith import ops as arith
 from pyopt.dialects.linalg.views import Generic, IndexOp, LinalgOp, loop_shape
 from pyopt.ir.affine_expr import AffineExpr, Binary, Constant, Dim
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import ArrayAttr
-from pyopt.ir.builder import Builder
 from pyopt.ir.core import Value
 from pyopt.ir.interfaces import Structured
 from pyopt.ir.types import DYNAMIC
 from pyopt.transforms.remarks import Refusal
 from pyopt.transforms.tiling.emit import TileBuilder
+from pyopt.transforms.tiling.positions import count_from_tile_start
 from pyopt.transforms.tiling.subscripts import SlicedSubscript, only_loop, slice_for
 from pyopt.transforms.tiling.tilable import Tilable, operand_name
 
@@ -37,6 +36,8 @@ class StructuredTiling(Tilable):
     def __init__(self, op: Structured, values: IndexValues) -> None:
         super().__init__(op, values, len(op.operands) - len(op.inits), len(op.inits))
         self._maps = op.indexing_maps
+        self._sliced = functools.cache(self._slice_subscript)
+        """Remembered, since an operand may itself have become a tile by the time that `become_tile` asks again."""
 
     def extents(self) -> Sequence[Expr]:
         found: dict[int, Expr] = {}
@@ -144,7 +145,7 @@ class StructuredTiling(Tilable):
             tile.append(halo)
         return tuple(tile)
 
-    def _sliced(self, operand: int, dim: int, loops: Tile) -> SlicedSubscript | None:
+    def _slice_subscript(self, operand: int, dim: int, loops: Tile) -> SlicedSubscript | None:
         """For a subscript that the tile has to spell differently, which only linalg.generic can."""
         subscript = self._maps[operand].results[dim]
         extents, size = self.extents(), self.values.size(self.op.operands[operand], dim)
@@ -197,7 +198,7 @@ class StructuredTiling(Tilable):
     def become_tile(self, loops: Tile, operands: Sequence[Value], tiles: TileBuilder) -> Sequence[Value]:
         for index in self._index_ops():
             if (span := loops[index.dim]) is not None:
-                _count_from_tile_start(index, span, tiles)
+                count_from_tile_start(index.result, span, tiles)
         if not isinstance(self.op, Generic):
             operands = self._equally_static(operands, tiles)
         elif not all(_plain_loops(indexing) is not None for indexing in self._maps):
@@ -223,16 +224,6 @@ class StructuredTiling(Tilable):
 
     def _index_ops(self) -> list[IndexOp]:
         return [op for op in self.op.body if isinstance(op, IndexOp)]
-
-
-def _count_from_tile_start(index: IndexOp, span: Range, tiles: TileBuilder) -> None:
-    """In a tile, linalg.index counts from 0. Give its users the position in the whole op instead."""
-    builder, position, users = Builder.after(index), index.result, set(index.result.uses)
-    if span.stride != 1:
-        position = builder.build(arith.MULI, lhs=position, rhs=tiles.value(span.stride)).result
-    if span.offset != 0:
-        position = builder.build(arith.ADDI, lhs=position, rhs=tiles.value(span.offset)).result
-    index.result.replace_uses_with(position, users.__contains__)
 
 
 @functools.cache

@@ -72,6 +72,7 @@ func.func @no_tile(%a: tensor<4x4xf32>, %totals: tensor<4xf32>) {
 
 // -----
 
+// The loop takes only some of the rows, so it cannot yield the results for their other user.
 func.func @other_users(%a: tensor<4x4xf32>) -> (tensor<4x4xf32>, tensor<4x4xf32>) {
   // expected-remark @+1 {{not fused: it is a reduction whose result is needed in several places}}
   %product = linalg.matmul ins(%a, %a : tensor<4x4xf32>, tensor<4x4xf32>) outs(%a : tensor<4x4xf32>) -> tensor<4x4xf32>
@@ -80,7 +81,7 @@ func.func @other_users(%a: tensor<4x4xf32>) -> (tensor<4x4xf32>, tensor<4x4xf32>
   // expected-remark @+2 {{and kept it for its other users}}
   // expected-note @+1 {{this op uses it}}
   %root = linalg.sqrt ins(%abs : tensor<4x4xf32>) outs(%a : tensor<4x4xf32>) -> tensor<4x4xf32>
-  scf.forall (%i) in (4) {
+  scf.forall (%i) in (3) {
     %0 = tensor.extract_slice %product[%i, 0] [1, 4] [1, 1] : tensor<4x4xf32> to tensor<4xf32>
     %1 = tensor.extract_slice %root[%i, 0] [1, 4] [1, 1] : tensor<4x4xf32> to tensor<4xf32>
   }

@@ -25,14 +25,14 @@ func.func @diamond(%a: tensor<?xf32>) -> (tensor<?xf32>, index) {
 
 // -----
 
-// A producer that is also returned stays, and the loop gets a copy. What it reads is there anyway, and gets none.
+// A producer that is also returned is computed once, in the loop, which yields it. The op before it follows.
 // CHECK-LABEL: @returned(
-// CHECK: linalg.abs {{.*}} -> tensor<8xf32>
-// CHECK: %[[WHOLE:.*]] = linalg.sqrt {{.*}} -> tensor<8xf32>
-// CHECK: scf.for
-// CHECK-NOT: linalg.abs
-// CHECK: linalg.sqrt {{.*}} -> tensor<4xf32>
-// CHECK: return {{.*}}, %[[WHOLE]]
+// CHECK-NOT: linalg.
+// CHECK: %[[LOOP:.*]]:2 = scf.for
+// CHECK: linalg.abs {{.*}} -> tensor<4xf32>
+// CHECK: %[[ROOT:.*]] = linalg.sqrt {{.*}} -> tensor<4xf32>
+// CHECK: tensor.insert_slice %[[ROOT]] into
+// CHECK: return %[[LOOP]]#0, %[[LOOP]]#1
 func.func @returned(%a: tensor<8xf32>) -> (tensor<8xf32>, tensor<8xf32>) {
   %abs = linalg.abs ins(%a : tensor<8xf32>) outs(%a : tensor<8xf32>) -> tensor<8xf32>
   %root = linalg.sqrt ins(%abs : tensor<8xf32>) outs(%a : tensor<8xf32>) -> tensor<8xf32>

@@ -1,4 +1,4 @@
-"""Random users of tensors. Each function writes one, and gives its results, or nothing if the tensor does not suit."""
+"""Random ops on tensors. Each function writes one, and gives its results, or nothing if the tensor does not suit."""
 
 from math import prod
 
@@ -71,7 +71,7 @@ def reduction(program, pool, tensor):
 def windows(program, pool, tensor):
     """A pool or a convolution along one dimension, of the tensor or accumulating onto it."""
     random, rank = program.random, tensor.rank
-    if not rank:
+    if not rank or 0 in tensor.sizes:
         return []
     dim, stride, width, shift = random.randrange(rank), random.randint(1, 3), random.randint(1, 3), program.chance(0.2)
     dims, sizes = list(range(rank)), list(tensor.sizes)
@@ -87,10 +87,55 @@ def windows(program, pool, tensor):
     return generic(program, [image, weights], [init], [sliding, [rank], dims], kinds, body)
 
 
+def odd_output(program, pool, tensor):
+    """An output map that does not reach every element of its result, or that runs backwards."""
+    random, dims = program.random, list(range(tensor.rank))
+    if not 0 < tensor.rank < 4 or 0 in tensor.sizes:
+        return []
+    dim, body = random.choice(dims), "%r = arith.subf %x0, %old0 : f32\nlinalg.yield %r : f32"
+    twins = [at for at in dims if at != dim and tensor.shape[at] == tensor.shape[dim]]
+    if twins and program.chance(0.6):  # The tensor itself is updated along a diagonal.
+        loops = [at for at in dims if at != twins[0]]
+        written = [loops.index(dim if at == twins[0] else at) for at in dims]
+        other, kinds = _like(program, pool, tensor, loops), ["parallel"] * len(loops)
+        return generic(program, [other], [tensor], [range(len(loops)), written], kinds, body)
+    if program.chance(0.3):  # The tensor itself is updated in one row.
+        loops = [at for at in dims if at != dim]
+        written = [str(tensor.sizes[dim] - 1) if at == dim else loops.index(at) for at in dims]
+        other, kinds = _like(program, pool, tensor, loops), ["parallel"] * len(loops)
+        return generic(program, [other], [tensor], [range(len(loops)), written], kinds, body)
+    size = tensor.sizes[dim]
+    choices = [
+        (dim, size),
+        ("1", 3),
+        (f"d{dim} * 2", 2 * size),
+        (f"d{dim} + 1", size + 2),
+        (f"{size - 1} - d{dim}", size),
+    ]
+    subscript, extent = random.choice(choices)
+    kept = dims if isinstance(subscript, int) or "d" not in subscript else [at for at in dims if at != dim]
+    sizes, dynamic = tensor.picked(kept)
+    init = program.tensor_argument([*sizes, extent], [*dynamic, tensor.dynamic[dim]])
+    return generic(program, [tensor], [init], [dims, [*kept, subscript]], ["parallel"] * len(dims), body)
+
+
+def lookup(program, pool, tensor):
+    """Reads a table at a position that depends on the element, and asserts that the position is in bounds."""
+    dims, table = range(tensor.rank), program.tensor_argument([2], [False])
+    body = f"""%is_small = arith.cmpf olt, %x0, %half : f32
+        %at = arith.select %is_small, {program.index(0)}, {program.index(1)} : index
+        %fits = arith.cmpi slt, %at, {program.index(2)} : index
+        cf.assert %fits, "out of bounds"
+        %found = tensor.extract {table.name}[%at] : {table.type}
+        %r = arith.addf %found, %x0 : f32
+        linalg.yield %r : f32"""
+    return generic(program, [tensor], [program.empty(tensor, dims)], [dims, dims], ["parallel"] * tensor.rank, body)
+
+
 def odd_subscript(program, pool, tensor):
     """A constant index, a reversal, or a diagonal."""
     dims = list(range(tensor.rank))
-    if not dims or any(tensor.dynamic):
+    if not dims or any(tensor.dynamic) or 0 in tensor.sizes:
         return []
     dim = program.random.choice(dims)
     diagonals = [at for at in dims if at != dim and tensor.sizes[at] == tensor.sizes[dim]]
@@ -132,7 +177,7 @@ def matmul(program, pool, tensor):
 
 
 def softmax(program, pool, tensor):
-    if not tensor.rank:
+    if not tensor.rank or 0 in tensor.sizes:
         return []
     init, type_ = program.empty(tensor, range(tensor.rank)), tensor.type
     operands = f"ins({tensor.name} : {type_}) outs({init.name} : {type_}) -> {type_}"
@@ -144,7 +189,7 @@ def softmax(program, pool, tensor):
 
 
 def pack(program, pool, tensor):
-    if not 0 < tensor.rank < 4:
+    if not 0 < tensor.rank < 4 or 0 in tensor.sizes:
         return []
     random, dims = program.random, list(range(tensor.rank))
     inner, order = random.sample(dims, random.randint(1, len(dims))), random.sample(dims, len(dims))
@@ -157,7 +202,7 @@ def pack(program, pool, tensor):
 
 
 def unpack(program, pool, tensor):
-    if tensor.rank < 2 or tensor.dynamic[-1]:
+    if tensor.rank < 2 or tensor.dynamic[-1] or 0 in tensor.sizes:
         return []
     *sizes, block = tensor.sizes
     dim = program.random.randrange(len(sizes))
@@ -195,13 +240,72 @@ def collapse(program, pool, tensor):
     return [result._replace(name=program.emit(op))]
 
 
+def reshape(program, pool, tensor):
+    """A tensor.reshape that splits a dimension, merges two, or does both at once."""
+    random, dims = program.random, range(tensor.rank)
+    if not 0 < tensor.rank < 4 or 0 in tensor.sizes:
+        return []
+    shape, sizes, dim = [program.size(tensor, at) for at in dims], list(tensor.sizes), random.choice(dims)
+    merged = slice(dim, dim + random.randint(1, 2))
+    total = program.affine("apply", " * ".join("{}" for _ in shape[merged]), *shape[merged])
+    total = total if any(tensor.dynamic[merged]) else prod(sizes[merged])
+    inner = random.choice([n for n in range(1, 9) if prod(sizes[merged]) % n == 0])
+    outer = program.affine("apply", "{} floordiv {}", total, inner) if isinstance(total, str) else total // inner
+    splits = program.chance(0.7)
+    shape[merged] = [outer, inner] if splits else [total]
+    sizes[merged] = [prod(sizes[merged]) // inner, inner] if splits else [prod(sizes[merged])]
+    listing = f"tensor<{len(shape)}xindex>"
+    given = program.emit(f"tensor.from_elements {listed(map(program.index, shape))} : {listing}")
+    op = f"tensor.reshape {tensor.name}({given}) : ({tensor.type}, {listing}) -> {tensor_type(shape)}"
+    return [Tensor(program.emit(op), tuple(sizes), tuple(isinstance(size, str) for size in shape))]
+
+
+def pad(program, pool, tensor):
+    """Some amounts are known only at run time, and the padding may depend on its position."""
+    random, dims = program.random, range(tensor.rank)
+    if not tensor.rank:
+        return []
+    padded = [program.chance(0.5) for _ in dims]
+    low, high = ([random.choice([0, 1, 2, 5]) * is_padded for is_padded in padded] for _ in range(2))
+    hidden = [is_padded and program.chance(0.2) for is_padded in padded]
+    given = [program.argument("index", amount) if hides else amount for amount, hides in zip(low, hidden, strict=True)]
+    sizes = tuple(map(sum, zip(low, tensor.sizes, high, strict=True)))
+    result = Tensor("", sizes, tuple(map(any, zip(hidden, tensor.dynamic, strict=True))))
+    body = f"tensor.yield {random.choice(program.scalars)} : f32"
+    if program.chance(0.3):
+        body = f"%n = arith.index_cast %at{random.choice(dims)} : index to i32\n"
+        body += "%f = arith.sitofp %n : i32 to f32\ntensor.yield %f : f32"
+    op = f"""tensor.pad {tensor.name} low[{listed(given)}] high[{listed(high)}] {{
+      ^bb0({listed(f"%at{dim}: index" for dim in dims)}):
+        {body}
+      }} : {tensor.type} to {result.type}"""
+    return [result._replace(name=program.emit(op))]
+
+
+def concat(program, pool, tensor):
+    if not tensor.rank:
+        return []
+    random, dim, parts = program.random, program.random.randrange(tensor.rank), [tensor]
+    for _ in range(random.randint(1, 2)):
+        sizes = [random.randint(1, 4) if at == dim else size for at, size in enumerate(tensor.sizes)]
+        alike = [other for other in pool if other.shape == tensor.shape]
+        parts.append(random.choice(alike) if program.chance(0.5) else program.tensor_argument(sizes, tensor.dynamic))
+    random.shuffle(parts)
+    sizes = [sum(part.sizes[dim] for part in parts) if at == dim else size for at, size in enumerate(tensor.sizes)]
+    result = tensor._replace(sizes=tuple(sizes))
+    signature = f"({listed(part.type for part in parts)}) -> {result.type}"
+    return [
+        result._replace(name=program.emit(f"tensor.concat dim({dim}) {listed(p.name for p in parts)} : {signature}"))
+    ]
+
+
 def cast(program, pool, tensor):
     result = tensor._replace(dynamic=tuple(program.chance(0.5) for _ in tensor.sizes))
     return [result._replace(name=program.emit(f"tensor.cast {tensor.name} : {tensor.type} to {result.type}"))]
 
 
 def window(program, pool, tensor):
-    if not tensor.rank:
+    if not tensor.rank or 0 in tensor.sizes:
         return []
     dim = program.random.randrange(tensor.rank)
     size = program.random.randint(1, tensor.sizes[dim])
@@ -217,6 +321,8 @@ def window(program, pool, tensor):
 
 def corner(program, pool, tensor):
     """A user that cannot be fused. Its result may reach later consumers, directly or through memory."""
+    if 0 in tensor.sizes:
+        return []
     origin = listed([program.index(0)] * tensor.rank)
     element = program.emit(f"tensor.extract {tensor.name}[{origin}] : {tensor.type}")
     if program.chance(0.5):
@@ -245,8 +351,9 @@ def another_nest(program, pool, tensor):
     return [Nest(program, tensor.sizes, tensor.dynamic).result] if 0 < tensor.rank < 4 else []
 
 
-USERS = [
-    *[elementwise] * 6,
-    *[named, named, reduction, expand, collapse, windows] * 2,
-    *[odd_subscript, matmul, softmax, pack, unpack, cast, window, corner, memory, assertion, another_nest],
+PURE = [
+    *[elementwise] * 8,
+    *[named, named, reduction, expand, collapse, windows, pad, concat, reshape, odd_output] * 2,
+    *[odd_subscript, matmul, softmax, pack, unpack, unpack, cast, window, lookup],
 ]
+USERS = [*PURE, corner, memory, assertion, another_nest]

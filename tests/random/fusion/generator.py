@@ -9,16 +9,14 @@ from tests.random.fusion.function import Function
 from tests.random.fusion.nests import Nest
 from tests.random.harness import Program
 
-OPTIONS = ["", "", "", "", "", "{reorder=false}", "{max-depth=1}"]
+VOUCHING = "{assume-full-tiling}"
+OPTIONS = ["", "", "", "", "", "{reorder=false}", "{max-depth=1}", "{skip=linalg.generic}", VOUCHING, VOUCHING]
 
 
 def generate(seed):
     program = Function(seed)
     random = program.random
-    rank = random.choice([1, 2, 2, 2, 3])
-    sizes = [random.choice([1, 2, 4, 4, 5, 6, 6, 7, 8, 8, 9, 12][: 12 if rank < 3 else 8]) for _ in range(rank)]
-    has_dynamic = program.chance(0.35)
-    nest = Nest(program, sizes, [has_dynamic and program.chance(0.6) for _ in sizes])
+    nest = Nest(program, *program.random_shape())
     pool, depth = [nest.result], 0
     if program.chance(0.5):
         pool, depth = pool + consumers.marked(program, nest.result), nest.depth
@@ -26,7 +24,7 @@ def generate(seed):
         tensor = pool[-1] if program.chance(0.7) else random.choice(pool)
         pool += random.choice(consumers.USERS)(program, pool, tensor)
     results = [tensor for tensor in pool[:-1] if program.chance(0.25)] + pool[-1:]
-    options = random.choice(OPTIONS)
+    options = random.choice([each for each in OPTIONS if each != VOUCHING or not program.has_gaps])
     text, pipeline = program.function(results), f"fuse-consumer{options}"
     return Program(text, pipeline, settled=pipeline, inspect=partial(inspect, text, 0 if options else depth))
 

@@ -19,13 +19,20 @@ class Span(NamedTuple):
 class Nest:
     """Writes one nest. `depth` is how many of its loops an elementwise consumer must enter at least."""
 
-    def __init__(self, program, sizes, dynamic):
+    def __init__(self, program, sizes, dynamic, source=None, init=None):
+        """Unless they are given, it reads a new argument and starts from an argument or a fill."""
         self.program, self.random = program, program.random
-        self.source = source = program.tensor_argument(sizes, dynamic)
-        self.depth, self.is_sound = 0, True
+        self.source = source = source or program.tensor_argument(sizes, dynamic)
+        self.depth, self.is_sound = 0, 0 not in sizes
         dims = range(source.rank)
-        is_given = program.chance(0.25)
-        init = program.tensor_argument(sizes, dynamic) if is_given else program.filled(source, dims)
+        is_given = init is not None or program.chance(0.25)
+        if init is None and is_given:
+            longer = [
+                size + (is_dynamic and program.chance(0.3)) for size, is_dynamic in zip(sizes, dynamic, strict=True)
+            ]
+            init = program.tensor_argument(longer, dynamic)
+            program.has_gaps |= longer != list(sizes)
+        init = init or program.filled(source, dims)
         if is_given and any(dynamic):
             self.is_sound = False  # Nothing says that it has the sizes of the source.
         extents = [program.size(source, dim) for dim in dims]
@@ -47,6 +54,7 @@ class Nest:
         is_flat = not is_parallel and len(dims) == 2 and program.chance(0.5)
         dims = dims if is_parallel or is_flat or flaw == "diagonal" else dims[:1]
         self.is_sound &= flaw is None
+        program.has_gaps |= flaw is not None
         self.depth += self.is_sound
         styles = [self._style(extents[dim], is_flat or flaw == "diagonal", flaw) for dim in dims]
         bounds = [bound for bound, _ in styles]
@@ -93,10 +101,27 @@ class Nest:
         return self._insert(levels, source, dest, extents, box)
 
     def _insert(self, levels, source, dest, extents, box):
+        is_plain = all(span.stride == 1 for span in box) and self.source.sizes and 0 not in self.source.sizes
+        if levels == 1 and is_plain and all(isinstance(span.size, int) for span in box) and self.program.chance(0.4):
+            return self._write_vector(source, dest, extents, box)
         tile, type_ = self._tile(levels, source, dest, extents, box)
         return self.program.emit(
             f"tensor.insert_slice {tile} into {dest}{_spelled(box)} : {type_} into {tensor_type(extents)}"
         )
+
+    def _write_vector(self, source, dest, extents, box):
+        program, type_ = self.program, tensor_type(extents)
+        vector = f"vector<{''.join(f'{span.size}x' for span in box)}f32>"
+        at = f"[{listed(program.index(span.offset) for span in box)}]"
+        fits = f"{{in_bounds = [{listed(self.random.choice(['true', 'true', 'false']) for _ in box)}]}}"
+        part, old = (
+            program.emit(f"vector.transfer_read {whole}{at}, %half {fits} : {type_}, {vector}")
+            for whole in (source, self.random.choice([source, dest]))
+        )
+        total = program.emit(f"arith.addf {part}, {old} : {vector}")
+        self.is_sound &= "false" not in fits
+        self.depth *= "false" not in fits
+        return program.emit(f"vector.transfer_write {total}, {dest}{at} {fits} : {vector}, {type_}")
 
     def _tile(self, levels, source, dest, extents, box):
         """Cut the box out, and compute it: at once, or in more loops."""

@@ -5,6 +5,7 @@ import pytest
 import pyopt
 from pyopt.analysis.index_expr import spell
 from pyopt.analysis.index_values import IndexValues
+from pyopt.analysis.progress import Progress
 from pyopt.analysis.size_ties import SizeTies
 
 HEADER = """!matrix = tensor<?x?xf32>
@@ -89,6 +90,9 @@ def test_an_op_ties_sizes_only_back_to_the_last_assertion():
         %r = linalg.negf ins(%t : !matrix) outs(%u : !matrix) -> !matrix""")
     *_, before, _, after, _, _ = body
     values = IndexValues()
-    ties, difference = SizeTies(body, values), values.size(body.arguments[0], 0) - values.size(body.arguments[1], 0)
+    ties, difference = (
+        SizeTies(body, values, Progress()),
+        values.size(body.arguments[0], 0) - values.size(body.arguments[1], 0),
+    )
     assert ties.simplify(difference, after) == 0
     assert ties.simplify(difference, before) != 0

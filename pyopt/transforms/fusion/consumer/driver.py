@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pyopt.analysis.backward_slice import BlockEffects
+from pyopt.analysis.backward_slice import BlockEffects, SearchBudget
 from pyopt.analysis.loop_writes import Insertion
 from pyopt.analysis.progress import Progress
 from pyopt.ir.core import Block, Operation
@@ -17,8 +17,10 @@ from pyopt.transforms.fusion.consumer.planning import Request, plan_fusion
 from pyopt.transforms.fusion.consumer.rewriting import apply_plan
 from pyopt.transforms.fusion.loops import TiledLoop, as_tiled_loop, tiling_loops
 from pyopt.transforms.fusion.report import Report
+from pyopt.transforms.fusion.uses import uses_of
 from pyopt.transforms.remarks import Remarks
 from pyopt.transforms.scheduling.context import Context
+from pyopt.transforms.tiling import as_tilable
 
 
 def run(root: Operation, options: Options, remarks: Remarks) -> bool:
@@ -32,18 +34,22 @@ def run(root: Operation, options: Options, remarks: Remarks) -> bool:
 
 def _fuse_until_done(scope: Operation, options: Options, context: Context, report: Report) -> None:
     """Fusing one consumer can clear the way for one that was refused, so sweep again while that may have happened."""
-    sweep = _Sweep(options, context, report, is_first=True)
+    budget = SearchBudget(sum(1 for _ in scope.walk()))
+    sweep = _Sweep(options, context, report, budget, is_first=True)
     sweep.inside(scope, 0)
     while sweep.has_postponed or (sweep.has_fused and sweep.has_refused):
         context.invalidate()
-        sweep = _Sweep(options, context, report, is_first=False)
+        sweep = _Sweep(options, context, report, budget, is_first=False)
         sweep.inside(scope, 0)
 
 
 class _Sweep:
     """One visit to every loop of a function."""
 
-    def __init__(self, options: Options, context: Context, report: Report, is_first: bool) -> None:
+    def __init__(
+        self, options: Options, context: Context, report: Report, budget: SearchBudget, is_first: bool
+    ) -> None:
+        self.budget = budget
         self.options = options
         self.context = context
         self.report = report
@@ -61,9 +67,11 @@ class _Sweep:
         loops = [loop for op in nested if (loop := as_tiled_loop(op))]
         if loops and defines_before_use(block):
             effects = BlockEffects(block, self.context.aliasing, self.context.analysis(Progress))
-            request = Request(self.options, effects, depth, self.is_first)
+            request = Request(self.options, effects, depth, self.is_first, self.budget)
             for loop in loops:
                 self._fuse_into(loop, request)
+        if self.is_first and self.context.remarks.enabled and defines_before_use(block):
+            self._explain_other_loops(nested)
         for op in nested:
             if op.parent is not block:
                 continue  # It has been fused, and is visited with its loop.
@@ -85,6 +93,12 @@ class _Sweep:
             removed = apply_plan(plan, self.context)
             if is_outermost:
                 self.context.remarks.tallies["bytes of intermediate tensors removed"] += sum(map(_byte_size, removed))
+
+    def _explain_other_loops(self, ops: list[Operation]) -> None:
+        for loop in [op for op in ops if isinstance(op, LoopLike) and not isinstance(op, TiledLoop)]:
+            for user, of in uses_of(loop, self.context.values).reads:
+                if isinstance(of.value.type, TensorType) and as_tilable(user, self.context.values):
+                    self.report.refused(user, refusals.not_a_tiled_loop(loop), key=loop)
 
     def _record(self, plan: Plan) -> None:
         for op, step in plan.steps.items():

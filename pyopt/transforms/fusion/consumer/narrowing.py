@@ -15,12 +15,12 @@ from collections.abc import Sequence
 
 from pyopt.analysis.boxes import box_within
 from pyopt.analysis.final_tiles import FinalTile
-from pyopt.analysis.loop_writes import Insertion
 from pyopt.analysis.tile_accesses import Accesses
 from pyopt.dialects.scf.views import For
 from pyopt.dialects.tensor import build
-from pyopt.dialects.tensor.views import Empty, ExtractSlice, InsertSlice
-from pyopt.ir.core import Value
+from pyopt.dialects.tensor.views import Empty, ExtractSlice, InsertSlice, SliceInsertion, TensorSlice
+from pyopt.dialects.vector.views import Transfer
+from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import CountedLoop
 from pyopt.ir.types import TensorType
 from pyopt.transforms.fusion.loops import TiledLoop
@@ -39,10 +39,9 @@ def stop_writing(
     iter_arg, last = writes.versions[0], writes.last
     for dim in accesses.sizes:
         dim.set_operand(0, loop.inits[index])
-    if isinstance(last, Insertion) and len(writes.insertions) == 1 and all(len(r.uses) == 1 for r in last.results):
-        for read in accesses.slices:
-            if isinstance(read, ExtractSlice):
-                _read_from(init, read, context)
+    if isinstance(last, SliceInsertion) and len(writes.insertions) == 1 and all(len(r.uses) == 1 for r in last.results):
+        for read in accesses.reads:
+            _read_from(init, read, context)
         if isinstance(loop, For):
             loop.set_yielded(index, iter_arg)
         tile = last.source, last.dropped_dims
@@ -55,8 +54,8 @@ def stop_writing(
     return finished, ()
 
 
-def _read_from(init: Value, read: ExtractSlice, context: Context) -> None:
-    if isinstance(init.op, Empty):
+def _read_from(init: Value, read: Operation, context: Context) -> None:
+    if isinstance(init.op, Empty) and isinstance(read, ExtractSlice):
         element = init.type_as(TensorType).element
         context.rewriter.replace(read, build.empty(context.rewriter.before(read), read.kept_sizes, element))
     else:
@@ -74,9 +73,16 @@ def _carry_tile_only(loop: For, init: Value, output: FinalTile, accesses: Access
     for version in versions:
         context.rewriter.redefine(version, first.type)
     extents = [extent if span is None else span.size for span, extent in zip(tile, shape, strict=True)]
-    for op, box in accesses.slices.items():
+    for op, box in accesses.boxes.items():
         moved = box_within(box, tile)
         assert moved is not None
+        if isinstance(op, Transfer):
+            indices = context.tiles_before(op)
+            operands = list(op.operands)
+            op.set_operand_group("indices", [indices.value(span.offset) for span in moved])
+            context.rewriter.release(operands)
+            continue
+        assert isinstance(op, TensorSlice)
         is_whole = all(span.is_whole(extent) for span, extent in zip(moved, extents, strict=True))
         # An inner loop that runs once still makes a tile that consumers can follow. Its insertion says so.
         owner = op.parent_op

@@ -8,7 +8,7 @@ from functools import cached_property
 from pyopt.analysis.boxes import Tile
 from pyopt.analysis.final_tiles import FinalTile, NoPartition, final_tile
 from pyopt.analysis.loop_writes import Insertion, UnknownWrites
-from pyopt.dialects.tensor.views import ExtractSlice, TensorSlice
+from pyopt.dialects.tensor.views import ExtractSlice
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.types import TensorType
 from pyopt.transforms.fusion.consumer import refusals
@@ -17,11 +17,12 @@ from pyopt.transforms.remarks import Refusal
 from pyopt.transforms.scheduling.context import Context
 
 
-def with_encoding(slices: Iterable[TensorSlice]) -> TensorSlice | None:
+def with_encoding(accesses: Iterable[Operation]) -> Operation | None:
     """The first whose tensor or tile has an encoding. What a part of such a tensor is, only its dialect knows."""
-    return next(
-        (op for op in slices if any(v.type_as(TensorType).encoding is not None for v in (op.part, op.whole))), None
-    )
+    for op in accesses:
+        if any(isinstance(v.type, TensorType) and v.type.encoding is not None for v in (*op.operands, *op.results)):
+            return op
+    return None
 
 
 class OfferedTiles:

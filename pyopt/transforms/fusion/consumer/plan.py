@@ -13,7 +13,7 @@ from pyopt.analysis.index_expr import Expr
 from pyopt.ir.core import Operation, Value
 from pyopt.transforms.fusion.loops import TiledLoop
 from pyopt.transforms.remarks import Refusal
-from pyopt.transforms.tiling.reshapes import Reshape
+from pyopt.transforms.tiling.reshapes import TileReshape
 from pyopt.transforms.tiling.tilable import Tilable
 
 
@@ -51,7 +51,7 @@ class ConsumerStep(NamedTuple):
 
     def has_own_init(self, result: Value) -> bool:
         """Whether that result starts from, or is written over, a tensor from before the loop."""
-        return self.sources[self.tilable.first_init + result.index].is_outside
+        return bool(self.tilable.inits) and self.sources[self.tilable.first_init + result.index].is_outside
 
     def is_partial(self, result: int) -> bool:
         """Whether later iterations go on accumulating into the same tile of that result."""
@@ -59,12 +59,14 @@ class ConsumerStep(NamedTuple):
 
 
 class ReshapeStep(NamedTuple):
-    op: Reshape
+    reshape: TileReshape
     source: Value
     taken: Tile
     """The part of the source's tile that a slice takes."""
-    tile: Tile
-    shape: Sequence[Expr]
+
+    @property
+    def op(self) -> Operation:
+        return self.reshape.op
 
 
 class Plan:
@@ -81,6 +83,8 @@ class Plan:
         """Each `tensor.dim` that moves ahead of its tensor, with what takes its place."""
         self.last_guarded: Operation | None = None
         """The last consumer that takes its assertions along above the loop."""
+        self.asserting: list[Operation] = []
+        """The consumers whose bodies may stop the program."""
         self.refused: dict[Operation, Refusal] = {}
         self.refuses_consumer = False
         """Whether one of the refused ops is of a kind that could be fused."""

@@ -7,15 +7,17 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Container, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
-from pyopt.analysis.backward_slice import BackwardSlices, BlockEffects
+from pyopt.analysis.backward_slice import BackwardSlices, BlockEffects, SearchBudget
 from pyopt.analysis.boxes import Tile, same_tile
 from pyopt.analysis.coverage import walks_upwards
 from pyopt.analysis.index_expr import Expr, values_in
 from pyopt.dialects.tensor.views import Empty, ExtractSlice
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.types import TensorType
+from pyopt.transforms.fusion.body_effects import unmovable_effect
 from pyopt.transforms.fusion.consumer import refusals
 from pyopt.transforms.fusion.consumer.offered_tiles import OfferedTiles
 from pyopt.transforms.fusion.consumer.options import Options
@@ -24,7 +26,7 @@ from pyopt.transforms.fusion.loops import TiledLoop, as_tiled_loop, tiling_loops
 from pyopt.transforms.remarks import Refusal
 from pyopt.transforms.scheduling.context import Context
 from pyopt.transforms.tiling import as_tilable
-from pyopt.transforms.tiling.reshapes import Reshape, as_reshape, part_taken, tile_through
+from pyopt.transforms.tiling.reshapes import TileReshape, as_reshape, part_taken, tile_through
 from pyopt.transforms.tiling.tilable import Tilable
 
 
@@ -38,6 +40,7 @@ class Request(NamedTuple):
     """How many loops of the nest lie around the loop."""
     may_postpone: bool = False
     """Whether a consumer may be left for a deeper nest that feeds it too."""
+    budget: SearchBudget | None = None
     only: Container[Operation] | None = None
     """The consumers to fuse, if not all."""
 
@@ -53,7 +56,7 @@ class _Planner:
         self.values = context.values
         self.made = context.made
         self.loop_tiles = OfferedTiles(loop, context, request.options.assume_full_tiling)
-        self.slices = BackwardSlices(loop, request.effects, context.values)
+        self.slices = BackwardSlices(loop, request.effects, context.values, request.budget)
         self.plan = Plan(loop, self.loop_tiles.outputs, request.effects)
         self.tiles: dict[Value, Tile | Refusal] = {}
         """For each result of an accepted consumer: its final tile, or why it has none."""
@@ -121,23 +124,23 @@ class _Planner:
         step, reshape = self.reshapes[value], as_reshape(value.op)
         if isinstance(step, Refusal) and step.code in refusals.UNPROVED and reshape and not as_reshape(user):
             step = self.reshapes[value] = self._plan_reshape(reshape, user)
-        return step if isinstance(step, Refusal) else step.tile
+        return step if isinstance(step, Refusal) else step.reshape.tile
 
-    def _plan_reshape(self, op: Reshape, user: Operation) -> ReshapeStep | Refusal:
+    def _plan_reshape(self, op: Operation, user: Operation) -> ReshapeStep | Refusal:
         if op.name in self.request.options.skip:
             return refusals.skipped(op)
-        source, shape = op.operands[0], self.values.shape(op.result)
+        source = op.operands[0]
         offered = self._tile(source, user)
         if not isinstance(offered, Refusal):
             tile = tile_through(op, offered, self.values)
             if isinstance(tile, Refusal):
                 return tile
             taken = part_taken(op, offered, self.values) if isinstance(op, ExtractSlice) else ()
-            return ReshapeStep(op, source, taken, tile, shape)
+            return ReshapeStep(TileReshape.of(op, tile, self.values), source, taken)
         if isinstance(op, ExtractSlice) and source.op is self.loop:
             in_window = self.loop_tiles.tile_of_window(op, user)
             if in_window is not None:
-                return ReshapeStep(op, source, (), in_window, shape)
+                return ReshapeStep(TileReshape.of(op, in_window, self.values), source, ())
         return offered
 
     # One consumer
@@ -147,7 +150,9 @@ class _Planner:
         op = tilable.op
         if refusal := self._unfit(tilable):
             return refusal
-        overwritten = {tilable.first_init + r.index for r in op.results if tilable.overwrites(r.index)}
+        overwritten = {
+            tilable.first_init + r.index for r in op.results if tilable.inits and tilable.overwrites(r.index)
+        }
         following = [at for at, value in enumerate(op.operands) if self._follows_loop(value)]
         if not following:
             return refusals.needs_whole_result(self.loop)
@@ -166,7 +171,10 @@ class _Planner:
             for at, tile in enumerate(needed)
         ]
         shapes = [self.values.shape(result) for result in op.results]
-        results = needed[tilable.first_init : tilable.first_init + len(shapes)]
+        results = tilable.result_tiles(loops)
+        for result, tile in zip(op.results, results, strict=True):
+            if _is_diagonal(tile):
+                return refusals.writes_diagonal(result, self.loop)
         step = ConsumerStep(tilable, loops, sources, taken, results, shapes)
         return self._make_room(step)
 
@@ -178,7 +186,7 @@ class _Planner:
             return refusals.too_deep(self.loop, options.max_depth)
         if refusal := tilable.unsliceable():
             return refusal
-        effectful = next((nested for nested in op.walk() if nested.definition.effects(nested)), None)
+        effectful = unmovable_effect(op)
         return None if effectful is None else refusals.has_effects(effectful)
 
     def _offered_tiles(self, tilable: Tilable, operands: Sequence[int]) -> tuple[Tile, dict[int, Tile]] | Refusal:
@@ -240,6 +248,11 @@ class _Planner:
         for guard in guards:
             if slices.obstacle(guard):
                 return refusals.guarded(guard)
+        may_stop = self.request.effects.may_stop_program(op)
+        for earlier in slices.conflicting(op) if may_stop else ():
+            if slices.obstacle(earlier):
+                return refusals.assertion_would_pass(earlier)
+            guards.append(earlier)
         lifted = slices.closure(slices.late(needs) + guards, self.plan.lifted)
         if not self.request.options.reorder:
             moved = [late for late in lifted if late not in self.made and late not in slices.sizes_asked_by(late)]
@@ -254,6 +267,8 @@ class _Planner:
             self.plan.sizes_asked.update(slices.sizes_asked_by(owner))
         if guards:
             self.plan.last_guarded = op
+        if may_stop:
+            self.plan.asserting.append(op)
         return step
 
     def _reshapes_under(self, step: ConsumerStep) -> list[ReshapeStep]:
@@ -267,9 +282,13 @@ class _Planner:
         return sorted(found.values(), key=lambda reshape: reshape.op.position)
 
     def _is_deeper_nest(self, op: Operation) -> bool:
-        if as_tiled_loop(op) is None:
+        if as_tiled_loop(op) is None or sum(isinstance(inner, TiledLoop) for inner in op.walk()) <= self._nest_depth:
             return False
-        return len(tiling_loops(op, self.values)) > len(tiling_loops(self.loop, self.values))
+        return len(tiling_loops(op, self.values)) > self._nest_depth
+
+    @cached_property
+    def _nest_depth(self) -> int:
+        return len(tiling_loops(self.loop, self.values))
 
     def _accept(self, step: ConsumerStep) -> None:
         op = step.tilable.op
@@ -282,3 +301,9 @@ class _Planner:
 
 def _values_in(exprs: Sequence[Expr]) -> list[Value]:
     return [value for expr in exprs if not isinstance(expr, int) for value in values_in(expr)]
+
+
+def _is_diagonal(tile: Tile) -> bool:
+    """Whether one range stands in two dimensions. Such tiles do not cover a tensor, though they cover the work."""
+    spans = [span for span in tile if span is not None]
+    return len(set(spans)) < len(spans)

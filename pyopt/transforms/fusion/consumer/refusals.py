@@ -55,7 +55,9 @@ def not_tilable(op: Operation) -> Refusal:
         return Refusal("not-tilable", f"'{op.name}' passes on the whole tensor, so the loop goes on making that")
     if asked_size(op):
         return Refusal("not-tilable", f"'{op.name}' only asks for a size, so there is nothing to fuse")
-    return Refusal("not-tilable", f"'{op.name}' is no Linalg op on tensors, so it cannot run tile by tile")
+    return Refusal(
+        "not-tilable", f"'{op.name}' is no Linalg op on tensors, pad or concat, so it cannot run tile by tile"
+    )
 
 
 def idle_reshape(op: Operation) -> Refusal:
@@ -170,6 +172,11 @@ def tiles_disagree(op: Operation, first: int, second: int, one: Tile, other: Til
     return Refusal("tiles-disagree", reason, loop, "this loop makes the tiles", "tile both operands alike")
 
 
+def writes_diagonal(result: Value, loop: Operation) -> Refusal:
+    reason = f"it writes {_name(result)} along a diagonal, so its tiles would leave out the rest of that tensor"
+    return Refusal("writes-diagonal", reason, loop, "this loop makes the tiles", "leave that dimension whole")
+
+
 def parallel_reduction(loop: Operation, dim: int) -> Refusal:
     reason = f"it reduces along its loop d{dim}, which parallel iterations split, so they would race on one result"
     remedy = "leave that dimension whole, or tile it with scf.for"
@@ -206,6 +213,11 @@ def operand_is_late(value: Value, obstacle: Obstacle, loop: Operation) -> Refusa
         reason = f"{name} is computed after the loop, and moving it up would take '{blocker.name}' across the loop"
         remedy = "compute it before the loop"
         return Refusal("effects-conflict", reason, blocker, "its effects conflict with those of the loop", remedy)
+    if obstacle.tie is Tie.DISTANCE:
+        reason = (
+            f"{name} is computed after the loop by a long chain of ops, and too many such chains have been searched"
+        )
+        return Refusal("too-far", reason, blocker, "the search stopped here", "compute it before the loop")
     if obstacle.tie is Tie.GUARD:
         reason = f"{name} needs '{blocker.name}', which may trap, and an assertion or call in the loop may prevent that"
         return Refusal("guarded", reason, blocker, "this op may trap", "compute it before the loop")
@@ -219,6 +231,11 @@ def operand_is_late(value: Value, obstacle: Obstacle, loop: Operation) -> Refusa
 def guarded(guard: Operation) -> Refusal:
     reason = f"it may trap, so it has to stay after '{guard.name}', which cannot move above the loop"
     return Refusal("guarded", reason, guard, "this op may stop the program", "move that op before the loop")
+
+
+def assertion_would_pass(op: Operation) -> Refusal:
+    reason = f"its body may stop the program, and that must not happen before '{op.name}' has ended"
+    return Refusal("body-has-effects", reason, op, "this op has effects", "move those effects out of the way")
 
 
 def needs_reordering(op: Operation) -> Refusal:

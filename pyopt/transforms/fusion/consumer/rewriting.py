@@ -5,24 +5,17 @@ The loop gains a result only for what is read after it. Between fused ops, only 
 
 from __future__ import annotations
 
-from pyopt.analysis.boxes import Tile
-from pyopt.analysis.index_expr import Expr, values_in
-from pyopt.analysis.index_values import asked_size
-from pyopt.analysis.loop_writes import Insertion
 from pyopt.analysis.tile_accesses import accesses_within
-from pyopt.dialects.scf.views import Forall
-from pyopt.dialects.tensor import build
-from pyopt.dialects.tensor.views import Empty, ExtractSlice
-from pyopt.ir.builder import Builder
+from pyopt.dialects.tensor.views import Empty, ExtractSlice, SliceInsertion
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.types import TensorType, Type
 from pyopt.transforms.fusion.consumer.buffer_reuse import BufferReuse
 from pyopt.transforms.fusion.consumer.narrowing import stop_writing
 from pyopt.transforms.fusion.consumer.offered_tiles import with_encoding
 from pyopt.transforms.fusion.consumer.plan import ConsumerStep, Plan, ReshapeStep, Source
-from pyopt.transforms.fusion.loops import size_ties_around
+from pyopt.transforms.fusion.loops import size_ties_around, write_tile
+from pyopt.transforms.fusion.size_queries import answer_size_queries, answer_to
 from pyopt.transforms.scheduling.context import Context
-from pyopt.transforms.tiling.reshapes import reshape_tile
 from pyopt.transforms.tiling.shared_outputs import unshared_init
 
 
@@ -40,6 +33,8 @@ def _make_room(plan: Plan, context: Context) -> None:
         with plan.effects.reordering(loop, lifted[-1]):
             for op in lifted:
                 op.move_before(loop)
+    for op in plan.asserting:
+        plan.effects.merge(op, loop)
     if plan.last_guarded is not None:
         size_ties_around(loop, context).inherit(loop, plan.last_guarded)
     assert loop.parent is not None
@@ -73,18 +68,15 @@ class _Fusion:
             if isinstance(step, ConsumerStep) and step.is_partial(value.index):
                 live.add(value)  # The next iteration reads it, even if nobody else does.
                 continue
-            sizes: dict[Operation, Expr] = {}
-            for user in value.uses:
-                if user in steps and not (isinstance(steps[user], ReshapeStep) and user.results[0] in live):
-                    continue
-                asked = asked_size(user)
-                if asked is None or value in values_in(size := self.values.size(*asked)):
-                    live.add(value)
-                    break
-                sizes[user] = size
+            outside = [
+                user
+                for user in value.uses
+                if user not in steps or (isinstance(steps[user], ReshapeStep) and user.result in live)
+            ]
+            if any(answer_to(user, self.values) is None for user in outside):
+                live.add(value)
             else:
-                for dim, size in sizes.items():
-                    self.rewriter.replace(dim, self.context.tiles_before(dim).value(size))
+                answer_size_queries(value, self.context)
         return live
 
     def run(self) -> list[Type]:
@@ -96,7 +88,7 @@ class _Fusion:
                 self._move_in(step)
             else:
                 source = self.body.slice(self._tile_of(step.source), step.taken)
-                tile = self.inside[op.result] = reshape_tile(step.op, source, step.tile, step.shape, self.body)
+                tile = self.inside[op.result] = step.reshape.apply(source, self.body)
                 tile.name = tile.name or op.result.name
         for op, step in reversed(self.plan.steps.items()):
             if isinstance(step, ReshapeStep) and op.is_unused:
@@ -114,11 +106,14 @@ class _Fusion:
         dropped, inits = [], self.loop.inits
         for result, output in self.plan.outputs.items():
             accesses = None if result in self.live else accesses_within(output.writes, output.tile, self.values)
-            if accesses is None or with_encoding(accesses.slices):
+            if accesses is None or with_encoding(accesses.boxes):
                 continue
             start, iter_arg = inits[result.index], output.writes.versions[0]
-            is_read = any(isinstance(access, ExtractSlice) for access in accesses.slices)
-            if is_read and not isinstance(start.op, Empty) and self.reuse.hand_over(result, iter_arg, output.tile):
+            if (
+                accesses.reads
+                and not isinstance(start.op, Empty)
+                and self.reuse.hand_over(result, iter_arg, output.tile)
+            ):
                 start = iter_arg
             else:
                 dropped.append(result)
@@ -133,7 +128,7 @@ class _Fusion:
         if value not in self.inside:
             writes, tile = self.plan.outputs[value]
             last = writes.last
-            if isinstance(last, Insertion) and self.values.box(last) == writes.box:
+            if isinstance(last, SliceInsertion) and self.values.box(last) == writes.box:
                 self.inside[value] = self.body.with_dims(last.source, last.dropped_dims)
             else:
                 self.inside[value] = self.body.slice(self.loop.body.terminator.operands[value.index], tile)
@@ -150,30 +145,32 @@ class _Fusion:
     # Consumers
 
     def _move_in(self, step: ConsumerStep) -> None:
-        op, first_init = step.tilable.op, step.tilable.first_init
+        op, first_init, inits = step.tilable.op, step.tilable.first_init, step.tilable.inits
         operands = [
-            self._read(step, at) if not 0 <= at - first_init < len(op.results) else value
+            self._read(step, at) if not 0 <= at - first_init < len(inits) else value
             for at, value in enumerate(step.operands)
         ]
-        carried: list[tuple[Value, Value, Value]] = []
+        carried: dict[Value, tuple[Value, Value]] = {}
         for result in op.results:
             if result in self.live:
-                iter_arg, whole = self.reuse.taken_over.get(result) or self._carry(step, result)
+                iter_arg, whole = carried[result] = self.reuse.taken_over.get(result) or self._carry(step, result)
                 iter_arg.name = whole.name = result.name
-                operands[first_init + result.index] = self._carried_destination(step, result, operands, iter_arg)
-                carried.append((result, iter_arg, whole))
             else:
-                operands[first_init + result.index] = self._local_destination(step, result, operands)
                 self.removed.append(result.type)
-        inits = step.operands[first_init:]
-        step.tilable.become_tile(step.loops, operands, self.body)
+            if inits and result in carried:
+                operands[first_init + result.index] = self._carried_destination(step, result, operands, iter_arg)
+            elif inits:
+                operands[first_init + result.index] = self._local_destination(step, result, operands)
+        tiles = step.tilable.become_tile(step.loops, operands, self.body)
         self.rewriter.release(inits)
-        for result in op.results:
-            self.inside[result] = result
-            self.reuse.note_update(result, operands[first_init + result.index])
-        for result, iter_arg, whole in carried:
-            result.replace_uses_with(whole, self._stays_outside)
-            self._write(result, iter_arg, step.results[result.index])
+        for result, tile in zip(op.results, tiles, strict=True):
+            self.inside[result] = tile
+            if inits:
+                self.reuse.note_update(tile, operands[first_init + result.index])
+            if result in carried:
+                iter_arg, whole = carried[result]
+                result.replace_uses_with(whole, self._stays_outside)
+                write_tile(self.loop, tile, iter_arg, step.results[result.index], self.body)
 
     def _stays_outside(self, user: Operation) -> bool:
         step = self.plan.steps.get(user)
@@ -185,8 +182,9 @@ class _Fusion:
 
     def _carry(self, step: ConsumerStep, result: Value) -> tuple[Value, Value]:
         """Add a carried value for `result`. Gives its iter_arg, and the whole tensor after the loop."""
-        at = step.tilable.first_init + result.index
-        init = step.operands[at]
+        if not step.tilable.inits:
+            return self.loop.add_carried(self.above.empty_like(result))
+        init = step.tilable.inits[result.index]
         is_own_empty = isinstance(init.op, Empty) and len(init.uses) == 1 and self.above.is_available(init)
         if not (step.has_own_init(result) or is_own_empty):
             init = self.above.empty_like(result)
@@ -210,12 +208,3 @@ class _Fusion:
             return self._read(step, at)
         spent = self.reuse.input_to_overwrite(step, result, inputs)
         return spent or self.body.empty(step.results[result.index], step.shapes[result.index], element)
-
-    def _write(self, part: Value, iter_arg: Value, tile: Tile) -> None:
-        loop = self.loop
-        if isinstance(loop, Forall):
-            self.body.insert_in_parallel(part, iter_arg, tile, Builder(loop.in_parallel, None, part.location))
-        elif any(tile):
-            loop.set_yielded(iter_arg.index - 1, self.body.insert(part, iter_arg, tile))
-        else:
-            loop.set_yielded(iter_arg.index - 1, build.cast(self.body.builder, part, iter_arg.type))

@@ -13,14 +13,14 @@ from pyopt.analysis.boxes import Tile, box_within
 from pyopt.analysis.coverage import moving_part, partition_failure
 from pyopt.analysis.final_tiles import NoPartition, final_tile
 from pyopt.analysis.index_values import IndexValues, asked_size
-from pyopt.analysis.loop_writes import Insertion, UnknownWrites, Writes, writes_of
+from pyopt.analysis.loop_writes import UnknownWrites, Writes, overwrites_its_box, writes_of
 from pyopt.analysis.size_ties import SizeTies
 from pyopt.analysis.tile_accesses import Accesses, accesses_within
 from pyopt.dialects.tensor.views import ExtractSlice
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import CarryingLoop, CountedLoop
 from pyopt.transforms.fusion.producer import refusals
-from pyopt.transforms.fusion.producer.sites import Carried, Site, box_in_tile, work_for
+from pyopt.transforms.fusion.producer.sites import Carried, Read, Site, lies_in, work_for
 from pyopt.transforms.remarks import Refusal
 from pyopt.transforms.tiling.tilable import Tilable
 
@@ -81,23 +81,22 @@ def _next_level(outer: _Level, values: IndexValues) -> _Level | None:
 
 
 def _site(producer: Tilable, outermost: CarryingLoop, index: int, level: _Level) -> Site | Refusal:
-    result, boxes, users = outermost.inits[index], level.accesses.slices, level.users
+    result, boxes, users = outermost.inits[index], level.accesses.boxes, level.users
     work = work_for(producer, result, level.tile)
     if isinstance(work, Refusal):
         return work
-    made = work.operands[producer.first_init + result.index]
+    made = work.results[result.index]
     for dim, span in enumerate(level.tile):
         if span is not None and made[dim] is None:
             return refusals.no_tile(result, dim)
-    reads = {}
-    for read in users:
-        if isinstance(read, ExtractSlice):
-            if (inside := box_in_tile(boxes[read], made)) is None:
-                return refusals.out_of_bounds(read)
-            reads[read] = inside
+    reads = [Read(user, boxes[user]) for user in users if isinstance(user, ExtractSlice)]
+    for read in reads:
+        if not lies_in(read.box, made):
+            return refusals.out_of_bounds(read.op)
     # What an iteration does not overwrite at once, it may keep or read later.
     is_inserted = not all(
-        user in reads or (isinstance(user, Insertion) and boxes[user] == level.writes.box) for user in users
+        isinstance(user, ExtractSlice) or (overwrites_its_box(user) and boxes[user] == level.writes.box)
+        for user in users
     )
     if not reads and not is_inserted:
         return refusals.never_read(level.loop, result)

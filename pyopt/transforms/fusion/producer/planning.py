@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
 
-from pyopt.analysis.index_values import asked_size
-from pyopt.dialects.tensor.views import ExtractSlice
-from pyopt.ir.core import Operation
-from pyopt.ir.interfaces import Branch, CarryingLoop, LoopLike
+from pyopt.analysis.progress import Progress
+from pyopt.dialects.linalg.views import Unpack
+from pyopt.dialects.tensor.views import Concat, ExtractSlice, Pad
+from pyopt.ir.core import Operation, Value
+from pyopt.ir.interfaces import Branch, CarryingLoop, LoopLike, Structured
 from pyopt.ir.types import TensorType
+from pyopt.transforms.fusion.body_effects import unmovable_effect
 from pyopt.transforms.fusion.loops import size_ties_around
 from pyopt.transforms.fusion.producer import refusals
 from pyopt.transforms.fusion.producer.carried import plan_carried
+from pyopt.transforms.fusion.producer.moving import first_op_in_the_way, plan_move
 from pyopt.transforms.fusion.producer.post_ops import PostOps
-from pyopt.transforms.fusion.producer.sites import Site
-from pyopt.transforms.fusion.producer.sliced import ops_between, plan_slice
+from pyopt.transforms.fusion.producer.sites import Copy, Site, share_copies
+from pyopt.transforms.fusion.producer.sliced import SlicePlanner
+from pyopt.transforms.fusion.uses import Reshaped, Use, ops_between, uses_of
 from pyopt.transforms.remarks import Refusal
 from pyopt.transforms.scheduling.context import Context
+from pyopt.transforms.tiling.packing import UnpackElementTiling
 from pyopt.transforms.tiling.tilable import Tilable
 
 MAX_COPIES: Final = 8
@@ -36,95 +41,145 @@ class Request(NamedTuple):
 
 class Plan(NamedTuple):
     producer: Tilable
-    copies: list[list[Site]]
-    """For each copy, the sites that it serves. They are in one block, and need the same work."""
     refused: list[Refusal]
+    copies: Sequence[Copy] = ()
+    reshapes: Sequence[Operation] = ()
+    """Those that follow the producer, in block order."""
+    yielded: Sequence[Value] = ()
+    """The results that the loop of the only copy is to yield for their other users."""
 
 
 def plan_fusion(producer: Tilable, context: Context, request: Request) -> Plan:
-    op = producer.op
-    sites: list[Site] = []
-    refused: list[Refusal] = []
-    other_user = None
-    for user, planned in _plan_uses(producer, context, request):
-        if isinstance(planned, Site):
-            sites.append(planned)
+    if request.recompute and isinstance(producer.op, Unpack):
+        producer = UnpackElementTiling(producer.op, context.values)
+    return _Planner(producer, context, request).plan()
+
+
+class _Planner:
+    def __init__(self, producer: Tilable, context: Context, request: Request) -> None:
+        self.producer = producer
+        self.op = producer.op
+        self.context = context
+        self.request = request
+        self.uses = uses_of(producer.op, context.values)
+        self.sites: list[Site] = []
+        self.refused: list[Refusal] = []
+        self.other_user: Operation | None = None
+        """The first user that gets no tile, and so still needs the whole result."""
+
+    def plan(self) -> Plan:
+        for use in self.uses.reads:
+            for planned in self._plan_use(use):
+                if isinstance(planned, Site):
+                    self.sites.append(planned)
+                else:
+                    self.other_user = self.other_user or use.user
+                    self.refused += [] if planned is None else [planned]
+        if not self.sites:
+            return Plan(self.producer, self.refused)
+        if refusal := self._unfit():
+            return Plan(self.producer, [refusal])
+        if self.context.analysis(Progress).may_stop(self.op):
+            return self._move_assertion()
+        if self._is_free():
+            # Two ops that update one tile would make bufferization copy it, and filling it again costs less.
+            own = [Copy(site.work, site.loop, [site]) for site in self.sites if site.is_updated]
+            shared = share_copies([site for site in self.sites if not site.is_updated])
+            return Plan(self.producer, self.refused, own + shared, self.uses.reshapes)
+        copies = share_copies(self.sites)
+        return (self._is_worth_yielding(copies) and self._move()) or self._copy(copies)
+
+    # Sites
+
+    def _plan_use(self, use: Use) -> Iterator[Site | Refusal | None]:
+        """None for a use that is in none of the loops to fuse into."""
+        user, only = use.user, self.request.only
+        between = ops_between(self.op, user)
+        loops = [op for op in (user.ancestors() if between is None else between) if isinstance(op, LoopLike)]
+        if only is not None and not only.encloses(user):
+            yield None
+        elif isinstance(user, CarryingLoop):
+            indices = [index for index, init in enumerate(user.inits) if init is use.of.value]
+            yield from [self._plan_init(user, index, use.of, between) for index in indices]
+        elif not loops:
+            yield None
+        elif between is None:
+            yield refusals.in_other_block(user)
+        elif isinstance(user, ExtractSlice):
+            planner = SlicePlanner(self.producer, user, use.of, between, self.context)
+            yield self.producer.unsliceable() or planner.deepest_site(self.request.recompute)
         else:
-            other_user = other_user or user
-            refused += [] if planned is None else [planned]
-    if not sites:
-        return Plan(producer, [], refused)
-    if refusal := _unfit(producer, request):
-        return Plan(producer, [], [refusal])
+            yield refusals.not_sliced(user)
 
-    is_free = not any(isinstance(value.type, TensorType) for value in op.operands[: producer.first_init])
-    if other_user is not None and not is_free and not request.recompute and request.only is None:
-        # The whole result is there anyway. Following it upstream would copy a long chain once for each loop.
-        wanted = [site for site in sites if not _is_for_fused_op(site, context)]
-        refused += [refusals.needed_whole(other_user)] if len(wanted) < len(sites) else []
-        sites = wanted
-    copies = _grouped(sites)
-    if producer.accumulating_loops() and len(copies) + bool(other_user) > 1 and not request.recompute:
-        return Plan(producer, [], [*refused, refusals.costly_copy(other_user or copies[1][0].anchor)])
-    if not is_free and sum(all(_is_for_fused_op(site, context) for site in copy) for copy in copies) > MAX_COPIES:
-        return Plan(producer, [], [*refused, refusals.too_many_copies(MAX_COPIES)])
-    return Plan(producer, copies, refused)
+    def _plan_init(
+        self, loop: CarryingLoop, index: int, of: Reshaped, between: list[Operation] | None
+    ) -> Site | Refusal:
+        if between is None:
+            return refusals.in_other_block(loop)
+        for op in between:
+            if not isinstance(op, (LoopLike, Branch)):
+                return refusals.in_other_op(op)
+            if isinstance(op, LoopLike) and not self.request.recompute:
+                return refusals.repeats(op, of.result)
+        if of.value.op is not self.op:
+            return refusals.reshaped_init(loop, of.value)
+        ties = size_ties_around(self.op, self.context)
+        return self.producer.unsliceable() or plan_carried(self.producer, loop, index, ties)
 
+    def _unfit(self) -> Refusal | None:
+        if effectful := unmovable_effect(self.op):
+            return refusals.has_effects(effectful)
+        post_ops = self.request.post_ops
+        loop = None if post_ops is None else post_ops.loop_before(self.op)
+        return None if loop is None else refusals.post_op(loop)
 
-def _plan_uses(
-    producer: Tilable, context: Context, request: Request
-) -> Iterator[tuple[Operation, Site | Refusal | None]]:
-    """None for a use that is not in a loop's tile at all. Asking for a size does not count as a use."""
-    for result in producer.op.results:
-        for user in result.uses:
-            if asked_size(user):
-                continue
-            if request.only is not None and not request.only.encloses(user):
-                yield user, None
-            elif isinstance(user, ExtractSlice):
-                yield user, _plan_slice(producer, user, request)
-            elif isinstance(user, CarryingLoop):
-                indices = [index for index, init in enumerate(user.inits) if init is result]
-                yield from [(user, _plan_init(producer, user, index, context, request)) for index in indices]
-            else:
-                yield user, None
+    # Moving it as a whole
 
+    def _is_worth_yielding(self, copies: list[Copy]) -> bool:
+        """Computing it once saves work. But an op that only moves data is better copied, if it then disappears."""
+        if self.request.recompute:
+            return False
+        return self.other_user is not None or (len(copies) > 1 and not self._only_moves_data())
 
-def _plan_slice(producer: Tilable, read: ExtractSlice, request: Request) -> Site | Refusal | None:
-    between = ops_between(producer.op, read)
-    if not any(isinstance(op, LoopLike) for op in between or ()):
-        in_loop = between is None and any(isinstance(op, LoopLike) for op in read.ancestors())
-        return refusals.in_other_block(read) if in_loop else None
-    assert between is not None
-    return producer.unsliceable() or plan_slice(producer, read, between, request.recompute)
+    def _move(self) -> Plan | None:
+        move = plan_move(self.producer, self.uses.reads, self.context)
+        if move is None or self.request.only not in (None, move.copy.loop):
+            return None
+        return Plan(self.producer, [], [move.copy], self.uses.reshapes, move.yielded)
 
+    def _move_assertion(self) -> Plan:
+        plan = self._move()
+        if plan is None:
+            return Plan(self.producer, [refusals.would_skip_checks(self.sites[0].loop)])
+        passed = first_op_in_the_way(self.op, plan.copies[0].loop, self.context)
+        return plan if passed is None else Plan(self.producer, [refusals.assertion_would_pass(passed)])
 
-def _plan_init(producer: Tilable, loop: CarryingLoop, index: int, context: Context, request: Request) -> Site | Refusal:
-    between = ops_between(producer.op, loop)
-    if between is None:
-        return refusals.in_other_block(loop)
-    for op in between:
-        if not isinstance(op, (LoopLike, Branch)):
-            return refusals.in_other_op(op)
-        if isinstance(op, LoopLike) and not request.recompute:
-            return refusals.repeats(op, loop.inits[index])
-    return producer.unsliceable() or plan_carried(producer, loop, index, size_ties_around(producer.op, context))
+    # Copying it
 
+    def _copy(self, copies: list[Copy]) -> Plan:
+        refused, other_user, recompute = self.refused, self.other_user, self.request.recompute
+        if other_user is not None and not recompute:
+            # The whole result is there anyway. Following it upstream would copy a long chain once for each loop.
+            wanted = [site for site in self.sites if not self._is_for_fused_op(site)]
+            refused += [refusals.needed_whole(other_user)] if len(wanted) < len(self.sites) else []
+            copies = share_copies(wanted)
+        if self.producer.accumulating_loops() and len(copies) + bool(other_user) > 1 and not recompute:
+            return Plan(self.producer, [*refused, refusals.costly_copy(other_user or copies[1].sites[0].anchor)])
+        if sum(all(map(self._is_for_fused_op, copy.sites)) for copy in copies) > MAX_COPIES:
+            return Plan(self.producer, [*refused, refusals.too_many_copies(MAX_COPIES)])
+        return Plan(self.producer, refused, copies, self.uses.reshapes)
 
-def _unfit(producer: Tilable, request: Request) -> Refusal | None:
-    op = producer.op
-    if effectful := next((nested for nested in op.walk() if nested.definition.effects(nested)), None):
-        return refusals.has_effects(effectful)
-    loop = None if request.post_ops is None else request.post_ops.loop_before(op)
-    return None if loop is None else refusals.post_op(loop)
+    def _is_for_fused_op(self, site: Site) -> bool:
+        """Whether fusion itself has written the slices, for the operands of an op that it moved."""
+        return self.request.only is None and bool(site.reads) and all(r.op in self.context.made for r in site.reads)
 
+    def _is_free(self) -> bool:
+        """Whether it reads no tensor and reduces nothing, as a fill. A copy then costs no more than a read would."""
+        inputs = self.op.operands[: self.producer.first_init]
+        return (
+            not any(isinstance(value.type, TensorType) for value in inputs) and not self.producer.accumulating_loops()
+        )
 
-def _is_for_fused_op(site: Site, context: Context) -> bool:
-    return bool(site.reads) and all(read in context.made for read in site.reads)
-
-
-def _grouped(sites: list[Site]) -> list[list[Site]]:
-    groups: dict[object, list[Site]] = {}
-    for site in sites:
-        groups.setdefault((site.anchor.parent, site.work.loops), []).append(site)
-    return list(groups.values())
+    def _only_moves_data(self) -> bool:
+        op = self.op
+        return isinstance(op, Pad | Concat) or (isinstance(op, Structured) and op.body.first is op.body.last)

@@ -21,7 +21,9 @@ def _name(result: Value) -> str:
 
 
 def not_tilable(op: Operation) -> Refusal:
-    return Refusal("not-tilable", f"'{op.name}' is no Linalg op on tensors, so it cannot run tile by tile")
+    return Refusal(
+        "not-tilable", f"'{op.name}' is no Linalg op on tensors, pad or concat, so it cannot run tile by tile"
+    )
 
 
 def not_a_producer(loop: Operation) -> Refusal:
@@ -31,6 +33,16 @@ def not_a_producer(loop: Operation) -> Refusal:
 def has_effects(op: Operation) -> Refusal:
     reason = f"its body has '{op.name}', whose effects would happen at another time, or not at all"
     return Refusal("body-has-effects", reason, op, "this op has effects", "move that op out of the body")
+
+
+def would_skip_checks(loop: Operation) -> Refusal:
+    reason = "its body may stop the program, and the loop is not proved to compute each element before any other use"
+    return Refusal("body-has-effects", reason, loop, _THE_LOOP, "let the loop's tiles cover its result")
+
+
+def assertion_would_pass(op: Operation) -> Refusal:
+    reason = f"its body may stop the program, and that has to happen before '{op.name}' runs"
+    return Refusal("body-has-effects", reason, op, "this op has effects or may trap", "move that op before it")
 
 
 def post_op(loop: Operation) -> Refusal:
@@ -82,6 +94,11 @@ def in_other_block(user: Operation) -> Refusal:
     return Refusal("other-block", reason, user, "it is used here", "move it into the block of the loop")
 
 
+def not_sliced(user: Operation) -> Refusal:
+    reason = f"'{user.name}' in the loop reads all of its result, so each iteration would compute all of it"
+    return Refusal("not-sliced", reason, user, "this op reads it", "tile that op along a dimension of this operand")
+
+
 def in_other_op(owner: Operation) -> Refusal:
     reason = f"the loop is inside '{owner.name}', which decides where and how often it runs"
     return Refusal("other-block", reason, owner, "the loop is inside this op", "move it into the block of the loop")
@@ -123,6 +140,11 @@ def no_partition(loop: Operation, init: Value, failure: PartitionFailure) -> Ref
 def reads_other_tiles(loop: Operation, init: Value) -> Refusal:
     reason = f"an iteration may read more of {_name(init)} than its own tile, and that would not be computed yet"
     return Refusal("reads-other-tiles", reason, loop, _THE_LOOP)
+
+
+def reshaped_init(loop: Operation, init: Value) -> Refusal:
+    reason = f"the {loop.name} starts from {_name(init)}, which is a reshape, a cast or a slice of its result"
+    return Refusal("reshaped-init", reason, loop, _THE_LOOP, "compute the init in the shape that the loop has")
 
 
 def never_read(loop: Operation, init: Value) -> Refusal:

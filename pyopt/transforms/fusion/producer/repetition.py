@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt.analysis.boxes import Range, Tile
+from pyopt.analysis.boxes import Range, Tile, as_box
 from pyopt.analysis.coverage import partition_failure, union_over
 from pyopt.analysis.index_expr import (
+    MAX,
     MIN,
     Atom,
     Counter,
@@ -25,7 +26,7 @@ def repeating_loop(
     tile: Tile, shape: Sequence[Expr], loops: Sequence[LoopLike], values: IndexValues
 ) -> LoopLike | None:
     """One of the nested `loops` whose iterations are not proved to have tiles that lie apart."""
-    box = tuple([span or Range(0, extent) for span, extent in zip(tile, shape, strict=True)])
+    box = as_box(tile, shape)
     steps: dict[Atom, int] = {}
     owners: dict[Atom, LoopLike] = {}
     for loop in loops:
@@ -69,8 +70,24 @@ def _not_apart(spans: list[Range], steps: dict[Atom, int]) -> Atom | None:
 
 
 def _steps_over(span: Range, atom: Atom, step: int, steps: dict[Atom, int]) -> bool:
+    span = _before_clamping(span, atom)
     line = linear_in(span.offset, atom)
     if line is None or any(other in steps for part in line for other in atoms_in(part)):
         return False
     lengths = [(size - 1) * span.stride + 1 for size in alternatives(span.size, MIN)]
     return any(is_nonnegative(line[1] * step * sign - length) for length in lengths for sign in (1, -1))
+
+
+def _before_clamping(span: Range, atom: Atom) -> Range:
+    """Ranges that lie apart still do when their ends are clamped to a tensor, as those of a pad's input are."""
+    start = _unclamped(span.offset, atom)
+    return span if start == span.offset else Range(start, _unclamped(span.offset + span.size, atom) - start)
+
+
+def _unclamped(expr: Expr, atom: Atom) -> Expr:
+    for kind in (MIN, MAX):
+        options = alternatives(expr, kind)
+        moving = [option for option in options if atom in atoms_in(option)]
+        if len(options) > 1 and len(moving) == 1:
+            return _unclamped(moving[0], atom)
+    return expr

@@ -2,88 +2,161 @@
 
 from __future__ import annotations
 
-from pyopt.analysis.boxes import Box
+from collections.abc import Sequence
+
+from pyopt.analysis.boxes import Range, Tile, box_within
 from pyopt.analysis.index_values import asked_size
-from pyopt.dialects.tensor.views import ExtractSlice
+from pyopt.dialects.tensor.views import Empty
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import Structured
 from pyopt.ir.types import TensorType
+from pyopt.transforms.fusion.loops import TiledLoop, write_tile
 from pyopt.transforms.fusion.producer.planning import Plan
-from pyopt.transforms.fusion.producer.sites import Carried, Site
+from pyopt.transforms.fusion.producer.sites import Copy, Read
+from pyopt.transforms.fusion.size_queries import answer_size_queries
 from pyopt.transforms.scheduling.context import Context
-from pyopt.transforms.tiling import as_tilable
-from pyopt.transforms.tiling.emit import move_slice
+from pyopt.transforms.tiling.emit import TileBuilder, move_slice
 from pyopt.transforms.tiling.shared_outputs import unshared_init
-from pyopt.transforms.tiling.tilable import Tilable
 
 
 def apply_plan(plan: Plan, context: Context) -> list[Operation]:
     """Gives the copies, in the plan's order."""
-    producer, op = plan.producer, plan.producer.op
+    if not plan.copies:
+        return []
+    op = plan.producer.op
     # All copies are made before any slice is erased, since one may be where another copy is to stand.
-    copies = [_copy_for(producer, sites, context) for sites in plan.copies]
-    for copy, sites in zip(copies, plan.copies, strict=True):
-        for site in sites:
-            for read, box in site.reads.items():
-                _read_from(copy.results[site.result.index], read, box, context)
-    if copies and all(asked_size(user) for result in op.results for user in result.uses):
-        for result, init in zip(op.results, producer.inits, strict=True):
-            result.replace_uses_with(init)
-        context.rewriter.hand_over(op, copies[0])
-        context.rewriter.erase(op)
+    made = [_CopyMaker(plan, copy, context) for copy in plan.copies]
+    for maker in made:
+        for site in maker.copy.sites:
+            for read in site.reads:
+                index = site.result.index
+                _read_from(maker.tiles[index], maker.copy.work.results[index], read, context)
+    for reshape in reversed(plan.reshapes):
+        _erase_unless_read(reshape, bool(plan.yielded), context)
+    _erase_unless_read(op, bool(plan.yielded), context, heir=made[0].op)
+    if plan.yielded:
+        _read_from_loop(plan, made[0], context)
     context.finish_edit()
-    return copies
+    return [maker.op for maker in made]
 
 
-def _copy_for(producer: Tilable, sites: list[Site], context: Context) -> Operation:
-    op, work = producer.op, sites[0].work
-    tiles = context.tiles_before(min([site.anchor for site in sites], key=lambda anchor: anchor.position))
-    tiles.builder.location = op.location
-    carried = [(site.result.index, site.carried) for site in sites if site.carried is not None]
-    users = {start.iter_arg: set(start.iter_arg.uses) for _, start in carried}
-    destinations = {}
-    for index, start in carried:
-        start.loop.set_operand(_init_operand(start), _new_init(producer, index, start, context))
-        destinations[index] = start.iter_arg
+class _CopyMaker:
+    """Builds one copy of the producer, and connects it to the tensors that its loop carries."""
 
-    operands = []
-    for at, (value, tile) in enumerate(zip(op.operands, work.operands, strict=True)):
-        index = at - producer.first_init
-        if index in destinations:
-            operands.append(tiles.slice(destinations[index], tile))
-        elif 0 <= index < len(op.results) and producer.overwrites(index):
-            operands.append(tiles.empty(tile, context.values.shape(value), value.type_as(TensorType).element))
-        else:
-            operands.append(tiles.slice(value, tile))
-    copy = as_tilable(op.clone(), context.values)
-    assert copy is not None
-    copy.become_tile(work.loops, operands, tiles)
+    def __init__(self, plan: Plan, copy: Copy, context: Context) -> None:
+        self.producer = producer = plan.producer
+        self.copy = copy
+        self.context = context
+        self.op = producer.op.clone()
+        self.wholes: dict[Value, Value] = {}
+        """For each result that is yielded, the result of the loop that takes its place."""
+        self.builder = context.tiles_before(copy.sites[0].anchor)
+        self.builder.builder.location = producer.op.location
+        self._destinations: dict[int, Value] = {}
+        """For a result, the iter_arg whose tile the copy updates."""
 
-    for index, start in carried:
-        if start.is_inserted:
-            whole = tiles.insert(copy.op.results[index], start.iter_arg, work.operands[producer.first_init + index])
-            start.iter_arg.replace_uses_with(whole, users[start.iter_arg].__contains__)
-    return copy.op
+        carried = [(site.result.index, site.carried) for site in copy.sites if site.carried is not None]
+        readers = {start.iter_arg: set(start.iter_arg.uses) for _, start in carried}
+        for index, start in carried:
+            at = len(start.loop.operands) - len(start.loop.results) + start.position
+            context.rewriter.set_operand(start.loop, at, self._first_value(index, start.loop))
+            self._destinations[index] = start.iter_arg
+        iter_args = {result.index: self._carry(result) for result in plan.yielded}
+
+        self.tiles = self._compute_tiles()
+
+        for index, start in carried:
+            if start.is_inserted:
+                whole = self.builder.insert(self.tiles[index], start.iter_arg, copy.work.results[index])
+                start.iter_arg.replace_uses_with(whole, readers[start.iter_arg].__contains__)
+        for index, iter_arg in iter_args.items():
+            assert isinstance(copy.loop, TiledLoop)
+            write_tile(copy.loop, self.tiles[index], iter_arg, copy.work.results[index], self.builder)
+
+    def _first_value(self, index: int, loop: Operation) -> Value:
+        """What a loop that computes that result starts from: the producer's init, unless that would be in the way."""
+        producer, above = self.producer, self.context.tiles_before(loop)
+        if not producer.inits:
+            return above.empty_like(producer.op.results[index])
+        init = producer.inits[index]
+        if not producer.overwrites(index):
+            return init
+        # An init that another op computes would keep that op alive for nothing.
+        return above.empty_like(init) if isinstance(init.op, Structured) else unshared_init(init, loop.operands, above)
+
+    def _carry(self, result: Value) -> Value:
+        """Add a carried value for `result` to the loop. Gives its iter_arg."""
+        loop, index = self.copy.loop, result.index
+        assert isinstance(loop, TiledLoop)
+        above, init = self.context.tiles_before(loop), self._first_value(index, loop)
+        is_read = not self.producer.overwrites(index)
+        # Exports write many results to one tensor.empty, and two live tensors cannot share a buffer.
+        start = above.empty_like(init) if isinstance(init.op, Empty) else unshared_init(init, loop.inits, above)
+        iter_arg, self.wholes[result] = loop.add_carried(start)
+        iter_arg.name = self.wholes[result].name = result.name
+        if start is init or not is_read:
+            self._destinations[index] = iter_arg
+        return iter_arg
+
+    def _compute_tiles(self) -> Sequence[Value]:
+        producer, work, values = self.producer, self.copy.work, self.context.values
+        operands = []
+        for at, (value, tile) in enumerate(zip(producer.op.operands, work.operands, strict=True)):
+            index = at - producer.first_init
+            if index in self._destinations:
+                operands.append(self.builder.slice(self._destinations[index], tile))
+            elif 0 <= index < len(producer.inits) and producer.overwrites(index):
+                operands.append(self.builder.empty(tile, values.shape(value), value.type_as(TensorType).element))
+            else:
+                operands.append(self.builder.slice(value, tile))
+        return type(producer)(self.op, values).become_tile(work.loops, operands, self.builder)
 
 
-def _init_operand(start: Carried) -> int:
-    return len(start.loop.operands) - len(start.loop.results) + start.position
-
-
-def _new_init(producer: Tilable, index: int, start: Carried, context: Context) -> Value:
-    """The producer's own init, unless that is never read and would be in the way."""
-    init = producer.inits[index]
-    if not producer.overwrites(index):
-        return init
-    above = context.tiles_before(start.loop)
-    # An init that another op computes would keep that op alive for nothing.
-    return above.empty_like(init) if isinstance(init.op, Structured) else unshared_init(init, start.loop.inits, above)
-
-
-def _read_from(tile: Value, read: ExtractSlice, box: Box, context: Context) -> None:
-    extents = context.values.shape(tile)
-    if read.result.type is tile.type and all(span.is_whole(size) for span, size in zip(box, extents, strict=True)):
-        context.rewriter.replace(read, tile)
+def _read_from(source: Value, tile: Tile, read: Read, context: Context) -> None:
+    """Make a slice read from `source`, which is that tile of the producer's result."""
+    op, values = read.op, context.values
+    if read.reshapes:
+        builder = context.tiles_before(op)
+        source = _part_of(source, tile, read.part, builder)
+        for reshape in read.reshapes:
+            source, tile = reshape.apply(source, builder), reshape.tile
+    box = box_within(read.box, tile)
+    assert box is not None
+    extents = [n if span is None else span.size for span, n in zip(tile, values.shape(op.source), strict=True)]
+    if op.result.type is source.type and all(map(Range.is_whole, box, extents)):
+        context.rewriter.replace(op, source)
     else:
-        read.set_operand(0, tile)
-        move_slice(read, box, context.rewriter, context.values)
+        context.rewriter.set_operand(op, 0, source)
+        move_slice(op, box, context.rewriter, values)
+
+
+def _part_of(source: Value, tile: Tile, part: Tile, builder: TileBuilder) -> Value:
+    """Both `tile`, which `source` is, and `part` are counted in the whole tensor."""
+    spans = [
+        span if outer is None or span is None else None if span.same_as(outer) else span.within(outer)
+        for span, outer in zip(part, tile, strict=True)
+    ]
+    return builder.slice(source, tuple(spans))
+
+
+def _erase_unless_read(op: Operation, is_leaving: bool, context: Context, heir: Operation | None = None) -> None:
+    """Questions about its sizes are answered without it, if it goes or `is_leaving` its place."""
+    if is_leaving or all(asked_size(user) for result in op.results for user in result.uses):
+        for result in op.results:
+            answer_size_queries(result, context)
+    if op.is_unused:
+        if heir is not None:
+            context.rewriter.hand_over(op, heir)
+        context.rewriter.erase(op)
+
+
+def _read_from_loop(plan: Plan, maker: _CopyMaker, context: Context) -> None:
+    """Give the other users of the producer the results of the loop instead."""
+    op, loop = plan.producer.op, maker.copy.loop
+    for reshape in reversed(plan.reshapes):
+        if reshape.parent is not None and reshape.is_before(loop):
+            reshape.move_after(loop)
+    for result, whole in maker.wholes.items():
+        context.rewriter.replace_uses(result, whole)
+    context.rewriter.hand_over(op, maker.op)
+    context.rewriter.erase(op)
