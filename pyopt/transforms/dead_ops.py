@@ -17,8 +17,8 @@ def is_masked(op: Operation) -> bool:
 
 
 def open_regions(op: Operation) -> Sequence[Region]:
-    """Those whose ops may be rewritten: all but the body that a named linalg op implies."""
-    return () if isinstance(op, LinalgOp) and op.has_implied_body else op.regions
+    """The regions whose ops may be rewritten. The body that a named linalg op implies is not printed, so it stays."""
+    return () if isinstance(op, LinalgOp) and op.does_as_named else op.regions
 
 
 def must_run(op: Operation) -> bool:
@@ -56,6 +56,11 @@ class DeadOps:
 
     def note_erased(self, op: Operation) -> None:
         self._erased.add(op)
+
+    def note_changed(self, op: Operation) -> None:
+        """Ops with effects may have moved into it."""
+        if self._witnesses and self._witnesses.get(op, op) is None:
+            del self._witnesses[op]
 
     def _witness(self, op: Operation) -> Operation | None:
         if not op.regions:

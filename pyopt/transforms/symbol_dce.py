@@ -7,13 +7,15 @@ func.func @main() { call @helper() }              func.func @main() { call @help
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pyopt.ir.attributes import ArrayAttr, DictAttr, DistinctAttr, OpaqueAttr, SymbolRefAttr
+from pyopt.ir.attributes import ArrayAttr, DenseArrayAttr, DictAttr, DistinctAttr, OpaqueAttr, StringAttr, SymbolRefAttr
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import DiagnosticError
+from pyopt.ir.elements import ElementsAttr
 from pyopt.ir.interning import Interned, name_or_quoted
 from pyopt.ir.symbols import Symbols, symbol_name, visibility
 from pyopt.ir.traits import Trait
@@ -106,3 +108,13 @@ def _mentions(op: Operation) -> Iterator[SymbolRefAttr | str]:
                 pending += pieces
             case str(text):
                 yield from _SPELLED_REFERENCE.findall(text)
+            case StringAttr() | ElementsAttr() | DenseArrayAttr():
+                pass
+            case Interned() as other:
+                yield from _names_in(other)
+
+
+@functools.cache
+def _names_in(item: Interned) -> list[str]:
+    """For a type, or an attribute that a dialect defines. Either may have a symbol among its parameters."""
+    return _SPELLED_REFERENCE.findall(str(item))

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from pyopt.dialects.arith import ops as arith
 from pyopt.dialects.arith.build import constant
+from pyopt.dialects.arith.folds.comparisons import may_select
 from pyopt.dialects.cf import ops as cf
 from pyopt.dialects.cf.edges import Edge, IncomingEdges, edges_of, set_edges
 from pyopt.dialects.cf.views import ConditionalJump, Jump, Switch
@@ -127,6 +128,8 @@ def same_successor(op: ConditionalJump, rewriter: Rewriter) -> bool:
     if first.target is not second.target:
         return False
     if first != second and rewriter.analysis(IncomingEdges).count(first.target) > 2:
+        return False
+    if not all(a is b or may_select(a) for a, b in zip(first.passed, second.passed, strict=True)):
         return False
     builder = rewriter.before(op)
 

@@ -174,6 +174,11 @@ def _multiply_add(writer: Writer, lhs: Term, rhs: Term, out: Term) -> Term:
     return writer.binary("add", out, writer.binary("mul", writer.cast(lhs, out.type), writer.cast(rhs, out.type)))
 
 
+def _signed_multiply_add(writer: Writer, lhs: Term, rhs: Term, out: Term) -> Term:
+    writer.casts_unsigned = False
+    return _multiply_add(writer, lhs, rhs, out)
+
+
 def _quantized_multiply_add(writer: Writer, lhs: Term, rhs: Term, lhs_zero: Term, rhs_zero: Term, out: Term) -> Term:
     def centred(value: Term, zero: Term) -> Term:
         return writer.binary("sub", writer.cast(value, out.type), writer.cast(zero, out.type))
@@ -201,5 +206,7 @@ def _random(writer: Writer, low: Term, high: Term, seed: Term, out: Term) -> Ter
 MOVE: Final = Formula(1, lambda writer, value, out: value)
 CONVERT: Final = Formula(1, lambda writer, value, out: writer.cast(value, out.type))
 MULTIPLY_ADD: Final = Formula(2, _multiply_add)
+SIGNED_MULTIPLY_ADD: Final = Formula(2, _signed_multiply_add)
+"""MLIR 22 accepts `cast` on batch_reduce_matmul, but builds its body with signed conversions whatever that says."""
 QUANTIZED_MULTIPLY_ADD: Final = Formula(4, _quantized_multiply_add)
 RANDOM: Final = Formula(3, _random)

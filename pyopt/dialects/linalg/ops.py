@@ -12,7 +12,7 @@ from pyopt.dialects.linalg import (
     contraction_checks,
     effects,
     formulas,
-    nests,
+    named_loops,
     payloads,
     syntax,
     transform_checks,
@@ -243,10 +243,10 @@ for _mnemonic, _view, _list, _check, _result in (
         result_names=[_result],
     )
 
-for _mnemonic in nests.MATMULS:
+for _mnemonic in named_loops.MATMULS:
     _named(
         _mnemonic,
-        formulas.MULTIPLY_ADD,
+        formulas.SIGNED_MULTIPLY_ADD if _mnemonic == "batch_reduce_matmul" else formulas.MULTIPLY_ADD,
         views.Matmul,
         f"@user_maps(indexing_maps){_NAMED_FORMAT}",
         after=[contraction_checks.matmul],
@@ -265,19 +265,21 @@ _named(
     check_regions=_PRODUCT_BODY,
 )
 
-for _mnemonic in nests.PRODUCTS:
+for _mnemonic in named_loops.PRODUCTS:
     _fixed_nest(_mnemonic, formulas.MULTIPLY_ADD, check_regions=_PRODUCT_BODY)
-for _mnemonic in nests.QUANTIZED_PRODUCTS:
+for _mnemonic in named_loops.QUANTIZED_PRODUCTS:
     _fixed_nest(_mnemonic, formulas.QUANTIZED_MULTIPLY_ADD)
-for _mnemonic in nests.PLAIN_CONVOLUTIONS:
+for _mnemonic in named_loops.PLAIN_CONVOLUTIONS:
     _fixed_nest(_mnemonic, formulas.MULTIPLY_ADD)
-for _mnemonic, _nest in nests.CONVOLUTIONS.items():
-    _fixed_nest(_mnemonic, formulas.MULTIPLY_ADD, properties=_window(nests.window_rank(_nest)))
-for _mnemonic, _nest in nests.QUANTIZED_CONVOLUTIONS.items():
-    _fixed_nest(_mnemonic, formulas.QUANTIZED_MULTIPLY_ADD, properties=_window(nests.window_rank(_nest)))
-for _layout, (_nest, _kinds) in nests.POOLING_LAYOUTS.items():
+for _mnemonic, _nest in named_loops.CONVOLUTIONS.items():
+    _fixed_nest(_mnemonic, formulas.MULTIPLY_ADD, properties=_window(named_loops.window_rank(_nest)))
+for _mnemonic, _nest in named_loops.QUANTIZED_CONVOLUTIONS.items():
+    _fixed_nest(_mnemonic, formulas.QUANTIZED_MULTIPLY_ADD, properties=_window(named_loops.window_rank(_nest)))
+for _layout, (_nest, _kinds) in named_loops.POOLING_LAYOUTS.items():
     for _kind in _kinds.split():
-        _fixed_nest(f"pooling_{_layout}_{_kind}", formulas.pooling(_kind), properties=_window(nests.window_rank(_nest)))
+        _fixed_nest(
+            f"pooling_{_layout}_{_kind}", formulas.pooling(_kind), properties=_window(named_loops.window_rank(_nest))
+        )
 
 
 # Transforms of a whole tensor

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from collections.abc import Sequence
 
-from pyopt.dialects.linalg.nests import Nest, nest_of
+from pyopt.dialects.linalg.named_loops import Nest, nest_of
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import ArrayAttr, Attribute, DenseArrayAttr, EnumAttr, IntegerAttr
 from pyopt.ir.core import SEGMENT_SIZES, Operation, Value
@@ -34,6 +34,12 @@ class LinalgOp(Structured):
         return not isinstance(self, Generic | Map | Reduce)
 
     @property
+    def does_as_named(self) -> bool:
+        """Whether it is a named op with the body that its name implies. Generic form can give it another."""
+        is_overridden = self.definition.needs_generic_form
+        return self.has_implied_body and not (is_overridden and is_overridden(self))
+
+    @property
     def input_count(self) -> int:
         return self.property_as(SEGMENT_SIZES, DenseArrayAttr).values[0]
 
@@ -59,7 +65,7 @@ class Generic(LinalgOp):
 
 
 class FixedNest(LinalgOp):
-    """A named op whose nest stands in `nests`."""
+    """A named op whose nest stands in `named_loops`."""
 
     __slots__ = ()
 

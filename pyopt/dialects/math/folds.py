@@ -13,6 +13,9 @@ from pyopt.ir.types import F32, F64
 
 RULES = Rules()
 
+_WIDEST_POWER = 128
+"""The time to compute an integer power grows with the cube of its width."""
+
 
 def _whole(choose: Callable[[float], int]) -> Callable[[float], float]:
     return lambda number: math.copysign(choose(number), number) if math.isfinite(number) else number
@@ -95,4 +98,4 @@ def integer_power(op: Operation) -> Folded:
             return base if exponent & 1 else 1
         return 0 if base else None
 
-    return evaluate(op, power)
+    return evaluate(op, power) if width <= _WIDEST_POWER else None

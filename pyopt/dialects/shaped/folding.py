@@ -98,6 +98,11 @@ def without(items: Sequence[int], dropped: Sequence[int]) -> list[int]:
 # Reshapes
 
 
+def _follows_from_product(sizes: Sequence[int]) -> bool:
+    """Whether the number of elements settles the dynamic sizes. It does for one of them, unless another size is 0."""
+    return DYNAMIC not in sizes or (sizes.count(DYNAMIC) == 1 and 0 not in sizes)
+
+
 def undone_reshape(op: Regrouping) -> Value | None:
     """The value that a reshape gives back: its source, or that of the opposite reshape before it."""
     source, inner = op.source, op.source.op
@@ -106,13 +111,13 @@ def undone_reshape(op: Regrouping) -> Value | None:
     if not isinstance(inner, Regrouping) or inner.source.type is not op.result.type:
         return None
     shape = shape_of(op.result)
-    if shape.count(DYNAMIC) < 2:
+    if _follows_from_product(shape):
         return inner.source
     if inner.reassociation != op.reassociation:
         return None
-    # Two dynamic sizes of one group could be split in another way than they were merged.
+    # An expansion could split a group in another way than it was merged.
     groups = op.reassociation if isinstance(op, Expansion) else []
-    return inner.source if all([shape[at] for at in group].count(DYNAMIC) < 2 for group in groups) else None
+    return inner.source if all(_follows_from_product([shape[at] for at in group]) for group in groups) else None
 
 
 def combined_groups(inner: Regrouping, outer: Regrouping) -> Reassociation | None:
@@ -144,7 +149,7 @@ def _groups_by_size(many: Sequence[int], few: Sequence[int]) -> list[list[int]] 
     """How to merge the sizes `many` into `few`, where their products are equal and there is no doubt."""
     if len(few) == 1:
         return [list(range(len(many)))]
-    if list(many) == list(few) and many.count(DYNAMIC) < 2:
+    if list(many) == list(few) and _follows_from_product(many):
         return [[at] for at in range(len(many))]
     if DYNAMIC in (*many, *few):
         return None

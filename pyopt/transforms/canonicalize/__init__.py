@@ -11,7 +11,6 @@ mlir-opt's, because the order of the constants in the output depends on it.
 
 from __future__ import annotations
 
-from itertools import count
 from typing import Final, Literal, NamedTuple
 
 from pyopt.ir.core import Operation
@@ -23,6 +22,9 @@ from pyopt.transforms.remarks import Remarks
 
 _REWRITES_PER_OP: Final = 200
 """Far more than any program needs. It ends the pass even if some rules should undo each other."""
+_MOST_SWEEPS: Final = 10
+_MOST_VISITS: Final = 20_000
+"""By default, a large program gets as many sweeps as in mlir-opt, and a small one as many as come to these visits."""
 
 
 class Options(NamedTuple):
@@ -38,11 +40,13 @@ class Options(NamedTuple):
 def run(root: Operation, options: Options, remarks: Remarks) -> bool:
     dialects = {dialect for op in root.walk() if (dialect := op.definition.dialect)}
     rulebook = Rulebook(dialects, options.enable_patterns, options.disable_patterns)
-    budget = _REWRITES_PER_OP * sum(1 + len(op.operands) for op in root.walk())
+    size = sum(1 + len(op.operands) for op in root.walk())
+    budget = _REWRITES_PER_OP * size
+    most_sweeps = options.max_iterations if options.max_iterations >= 0 else max(_MOST_SWEEPS, _MOST_VISITS // size)
     changed = False
     with room_to_recurse():
-        for sweeps in count():
-            if sweeps == options.max_iterations or budget <= 0:
+        for _ in range(most_sweeps):
+            if budget <= 0:
                 break
             sweep = Sweep(root, rulebook)
             sweep.start(options.top_down)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Final
 
@@ -15,9 +16,12 @@ from pyopt.transforms.canonicalize.constants import ConstantPool
 from pyopt.transforms.canonicalize.rulebook import OpRules, Rulebook
 from pyopt.transforms.dead_ops import DeadOps, is_masked, open_regions
 
-# An edit brings back the ops around it too. So that it costs O(1), far and wide ones wait for the next sweep.
 _ANCESTORS_REVISITED: Final = 6
-_WIDEST_ANCESTOR: Final = 16
+"""An edit brings back this many of the ops around it. The others wait for the next sweep, so that it costs O(1)."""
+_WIDE: Final = 16
+"""An op with more results and regions than this is costly to look at, so an edit inside it does not bring it back."""
+_REWRITES_OF_WIDE_OP: Final = 8
+"""The most in one sweep. A loop may otherwise be rewritten once for each of thousands of carried values."""
 
 
 class Sweep(Listener):
@@ -25,9 +29,10 @@ class Sweep(Listener):
         self._root = root
         self._rulebook = rulebook
         self._pending: dict[Operation, None] = {}
-        """A stack without repeats."""
+        """The ops still to visit, as a stack that holds each at most once."""
         self._on_cycles: set[Operation] = set()
-        """Those that may depend on a value that is defined by itself. Rules would chase it for ever."""
+        """The ops that may depend on a value that is defined in terms of itself. Rules would follow it for ever."""
+        self._wide_rewrites: Counter[Operation] = Counter()
         self._dead = DeadOps()
         self._rewriter = Rewriter(self)
         self.rewrites = 0
@@ -37,11 +42,12 @@ class Sweep(Listener):
         if op is self._root or op.parent is None:
             return
         self._pending[op] = None
+        self._dead.note_changed(op)
         around = op.parent_op
         for _ in range(_ANCESTORS_REVISITED):
             if around is None or around is self._root or around.definition.traits & Trait.ISOLATED:
                 break
-            if len(around.results) + len(around.regions) <= _WIDEST_ANCESTOR:
+            if not _is_wide(around):
                 self._pending[around] = None
             around = around.parent_op
 
@@ -79,8 +85,13 @@ class Sweep(Listener):
             if self._fold(op, rules):
                 self.rewrites += 1
                 continue
+            is_wide = _is_wide(op)
+            if is_wide and self._wide_rewrites[op] == _REWRITES_OF_WIDE_OP:
+                continue
             for pattern in rules.patterns:
                 if pattern(op, self._rewriter):
+                    if is_wide:
+                        self._wide_rewrites[op] += 1
                     self.rewrites += 1
                     most_patterns -= 1
                     break
@@ -109,6 +120,10 @@ class Sweep(Listener):
             )
         ]
         return self._rewriter.replace(op, values)
+
+
+def _is_wide(op: Operation) -> bool:
+    return len(op.results) + len(op.regions) > _WIDE
 
 
 def _ops_in(root: Operation, outermost_first: bool) -> list[Operation]:

@@ -12,6 +12,7 @@
 // CHECK-NEXT: }
 // CHECK-NEXT: func.func private @in_array
 // CHECK-NEXT: func.func private @in_other_dialect
+// CHECK-NEXT: func.func private @in_type
 // CHECK-NEXT: module @inner {
 // CHECK-NEXT: func.func nested @named_from_outside
 // CHECK-NEXT: }
@@ -32,6 +33,7 @@ func.func private @pong() {
 }
 func.func private @in_array()
 func.func private @in_other_dialect()
+func.func private @in_type()
 module @inner {
   func.func private @helper()
   func.func nested @named_from_outside()
@@ -40,5 +42,6 @@ module @inner {
 func.func @main() {
   call @helper() : () -> ()
   "other.op"() {a = [{b = @in_array}], c = #other.ref<@in_other_dialect>, d = @inner::@named_from_outside} : () -> ()
+  "other.op"() {e = tensor<2xf32, @in_type>} : () -> ()
   return
 }

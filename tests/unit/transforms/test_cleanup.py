@@ -6,6 +6,8 @@ import pyopt
 from pyopt.ir.constraints import ANY
 from pyopt.ir.dialect import Dialect
 from pyopt.ir.traits import Trait
+from tests.random import harness
+from tests.support.command import ROOT
 
 
 def function(lines, returned="%x"):
@@ -43,3 +45,21 @@ def test_a_dialect_without_rules_is_treated_by_its_traits():
     text = function([*lines, "%sum = arith.addi %a, %b : index"], "%sum")
     assert names_after(text, "canonicalize", dialects=[dialect]).count("plain.twice") == 2
     assert names_after(text, "cse", dialects=[dialect]).count("plain.twice") == 1
+
+
+@harness.needs_mlir
+def test_mlir_finds_the_same_results_where_the_assumptions_of_folds_are_broken():
+    text = (ROOT / "tests/lit/canonicalize/assumptions.mlir").read_text(encoding="utf-8")
+    harness.check(lambda seed: harness.Program(text, "canonicalize"), [0], mlir=True)
+
+
+@pytest.mark.parametrize("pipeline", ["canonicalize", "cse"])
+def test_an_implied_body_is_left_as_it_is(pipeline):
+    """This one holds constants and casts of them. MLIR would drop a change to it when it prints the op."""
+    module = pyopt.parse("""func.func @f(%x: f64, %seed: i32, %t: tensor<4x4xf32>) -> tensor<4x4xf32> {
+      %r = linalg.fill_rng_2d ins(%x, %x, %seed : f64, f64, i32) outs(%t : tensor<4x4xf32>) -> tensor<4x4xf32>
+      return %r : tensor<4x4xf32>
+    }""")
+    before = module.to_text(generic=True)
+    module.run(pipeline)
+    assert module.to_text(generic=True) == before

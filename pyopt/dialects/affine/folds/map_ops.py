@@ -15,6 +15,7 @@ from pyopt.dialects.affine.folds.composition import (
 from pyopt.dialects.affine.folds.flattening import ONE, linear_terms
 from pyopt.dialects.affine.folds.ranges import normalized
 from pyopt.dialects.affine.ops import APPLY, MAX, MIN
+from pyopt.dialects.affine.validity import Scope
 from pyopt.dialects.affine.views import MapOp
 from pyopt.dialects.rewriting import Folded, Rewriter, Rules
 from pyopt.ir.affine_expr import AffineExpr, Dim, Symbol
@@ -45,6 +46,11 @@ def _reapply(op: MapOp, applied: AppliedMap, rewriter: Rewriter) -> bool:
     return rewriter.replace_with_new(op, op.definition, map=applied.map, mapOperands=applied.operands)
 
 
+def _has_varying_symbol(applied: AppliedMap, scope: Scope) -> bool:
+    """Whether a symbol's operand is valid only as a dimension. A minimum accepts that, but affine.apply does not."""
+    return any(scope.is_dim(symbol) and not scope.is_symbol(symbol) for symbol in dims_and_symbols(applied)[1])
+
+
 @RULES.folder(APPLY, MIN, MAX)
 def operand_or_constant(op: MapOp) -> Folded:
     if len(op.map.results) == 1 and (operand := _named_operand(op, op.map.results[0])):
@@ -59,9 +65,8 @@ def operand_or_constant(op: MapOp) -> Folded:
 def single_result(op: MapOp, rewriter: Rewriter) -> bool:
     if len(op.map.results) != 1:
         return False
-    # Unlike a minimum, affine.apply takes no induction variable of an affine loop as a symbol.
     applied = tidied(op.applied, scope := scope_of(op, rewriter))
-    if any(scope.is_dim(symbol) and not scope.is_symbol(symbol) for symbol in dims_and_symbols(applied)[1]):
+    if _has_varying_symbol(applied, scope):
         return False
     return rewriter.replace_with_new(op, APPLY, map=applied.map, mapOperands=applied.operands)
 
@@ -93,7 +98,11 @@ def merge_nested_extrema(op: MapOp, rewriter: Rewriter) -> bool:
 
 @RULES.pattern(APPLY, MIN, MAX)
 def normalize_map(op: MapOp, rewriter: Rewriter) -> bool:
-    return _reapply(op, normalized(op.applied, scope_of(op, rewriter)), rewriter)
+    applied = normalized(op.applied, scope := scope_of(op, rewriter))
+    # Another fold may have put an induction variable where only a symbol can stand, as in `s0 * s0`.
+    if op.definition is APPLY and _has_varying_symbol(applied, scope):
+        return rewriter.replace_with_new(op, MIN, map=applied.map, mapOperands=applied.operands)
+    return _reapply(op, applied, rewriter)
 
 
 @RULES.pattern(MIN, MAX)

@@ -84,32 +84,30 @@ def known_linear_index(op: Linearize) -> Folded:
 
 @RULES.pattern(DELINEARIZE_INDEX)
 def digits_of_unit_basis(op: Delinearize, rewriter: Rewriter) -> bool:
+    """A digit of basis 1 is zero, but for the first, which is negative if the index is."""
     bounds = _bounds(op)
-    kept = [at for at, bound in enumerate(bounds) if bound != 1]
+    kept = [at for at, bound in enumerate(bounds) if bound != 1 or at == 0]
     if len(kept) == len(bounds):
         return False
     builder = rewriter.before(op)
     digits = [index_constant(builder, 0)] * len(bounds)
-    if kept:
-        static, dynamic = split_indices([bound for at in kept if (bound := bounds[at]) is not None])
-        shorter = builder.build(
-            DELINEARIZE_INDEX,
-            [INDEX] * len(kept),
-            linear_index=op.operands[0],
-            static_basis=static,
-            dynamic_basis=dynamic,
-        )
-        for at, digit in zip(kept, shorter.results, strict=True):
-            digits[at] = digit
+    static, dynamic = split_indices([bound for at in kept if (bound := bounds[at]) is not None])
+    shorter = builder.build(
+        DELINEARIZE_INDEX, [INDEX] * len(kept), linear_index=op.operands[0], static_basis=static, dynamic_basis=dynamic
+    )
+    for at, digit in zip(kept, shorter.results, strict=True):
+        digits[at] = digit
     return rewriter.replace(op, digits)
 
 
 @RULES.pattern(LINEARIZE_INDEX)
 def digits_that_add_nothing(op: Linearize, rewriter: Rewriter) -> bool:
-    """A leading zero, or a digit of basis 1 that is zero or promised to be."""
+    """A leading zero, or a digit of basis 1 that must be zero. `disjoint` lets the first digit be negative."""
     pairs = list(zip(op.multi_index, _bounds(op), strict=True))
     kept = [
-        (digit, bound) for digit, bound in pairs if bound != 1 or not (op.is_disjoint or constant_integer(digit) == 0)
+        (digit, bound)
+        for at, (digit, bound) in enumerate(pairs)
+        if bound != 1 or not (constant_integer(digit) == 0 or (op.is_disjoint and at > 0))
     ]
     if len(kept) == len(pairs) and pairs and constant_integer(pairs[0][0]) == 0:
         del kept[0]

@@ -24,9 +24,9 @@ from pyopt.dialects.arith.folds.numbers import (
 from pyopt.dialects.arith.views import Compare
 from pyopt.dialects.rewriting import Folded, Rewriter, Rules, producer
 from pyopt.ir.attributes import TRUE
-from pyopt.ir.core import Operation
+from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import constant_integer, constant_of
-from pyopt.ir.types import I1, IntegerType, element_of
+from pyopt.ir.types import I1, IntegerType, TensorType, UnrankedTensorType, element_of
 
 RULES = Rules()
 
@@ -36,6 +36,12 @@ _OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "ge", "le": "gt", "gt": "le", "ge": "
 
 def _with_relation(predicate: str, relations: dict[str, str]) -> str:
     return predicate[:-2] + relations[predicate[-2:]]
+
+
+def may_select(value: Value) -> bool:
+    """Whether arith.select can choose between any two values of this one's type. It needs tensors of one shape."""
+    type_ = value.type
+    return type_.is_static if isinstance(type_, TensorType) else not isinstance(type_, UnrankedTensorType)
 
 
 @RULES.folder(arith.CMPI)

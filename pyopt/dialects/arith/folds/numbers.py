@@ -28,7 +28,9 @@ from pyopt.ir.types import (
 
 POISON: Final = PoisonAttr()
 _WIDEST_FOLDED: Final = 4096
-"""Constants of wider integers can have more digits than pyopt prints."""
+"""Wider integers are slow to compute with, and can have more digits than pyopt prints."""
+LARGEST_NEW_CONSTANT: Final = 64
+"""The most elements that a fold computes one by one. Each op of a long chain could otherwise cost a whole tensor."""
 
 
 def width_of(value: Value) -> int:
@@ -56,14 +58,19 @@ def is_poison(value: Value) -> bool:
 
 
 def numbers_of(value: Value) -> list[int] | None:
-    """Those of a constant. A scalar or a splat has one."""
-    match constant_of(value):
-        case IntegerAttr(number, type_):
-            return [number % (1 << type_.width)]
+    """Those of a constant that is small enough to compute with. A scalar or a splat has one."""
+    constant = constant_of(value)
+    if constant is None or not isinstance(element := element_of(value.type), NumberType):
+        return None
+    if element.width > _WIDEST_FOLDED:
+        return None
+    match constant:
+        case IntegerAttr(number):
+            return [number % (1 << element.width)]
         case FloatAttr(bits):
             return [bits]
-        case DenseElementsAttr() as elements if isinstance(element := elements.type.element, NumberType):
-            return [number % (1 << element.width) for number in elements.stored_numbers()]
+        case DenseElementsAttr() if constant.is_splat or constant.type.element_count <= LARGEST_NEW_CONSTANT:
+            return [number % (1 << element.width) for number in constant.stored_numbers()]
     return None
 
 

@@ -8,13 +8,16 @@ from pyopt.dialects.ub import ops as ub
 from pyopt.ir.attributes import EnumAttr
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import LoopLike
+from pyopt.ir.traits import Trait
 
 _MOST_OPS_TRACED = 32
 _SHIFTS = {f"arith.{name}" for name in ("shli", "shrsi", "shrui")} | {f"index.{n}" for n in ("shl", "shrs", "shru")}
+_POISON_OUT_OF_RANGE = ("vector.extract", "vector.insert", "vector.shuffle", "vector.scalable", "affine.linearize")
+"""How the names begin of the ops that give poison, and do not trap, for a position that is out of range."""
 
 
 def may_be_poison(value: Value) -> bool:
-    """The arguments of a function, and induction variables, are taken to be well defined. So is memory."""
+    """Induction variables, memory, and the arguments and results of functions are taken to be well defined."""
     pending = [value]
     for _ in range(_MOST_OPS_TRACED):
         if not pending:
@@ -35,7 +38,7 @@ def _is_passed_within_function(argument: Value) -> bool:
     owner = block.parent_op
     if isinstance(owner, LoopLike):
         return argument not in owner.induction_variables
-    return block is not block.parent.entry
+    return block is not block.parent.entry or not (owner and owner.has(Trait.ISOLATED))
 
 
 def _can_make_poison(op: Operation) -> bool:
@@ -46,4 +49,6 @@ def _can_make_poison(op: Operation) -> bool:
     promises = [op.properties.get(name) for name in ("overflowFlags", "fastmath")]
     if "isExact" in op.properties or any(isinstance(flags, EnumAttr) and flags.value != "none" for flags in promises):
         return True
-    return bool(op.regions) or op.definition in (ub.POISON, arith.FPTOSI, arith.FPTOUI)
+    if op.regions or op.name.startswith(_POISON_OUT_OF_RANGE):
+        return True
+    return op.definition in (ub.POISON, arith.FPTOSI, arith.FPTOUI)

@@ -12,6 +12,7 @@ from pyopt.dialects.tensor.folds.padding import index_sum, padding_value
 from pyopt.dialects.tensor.views import Extract, Pad
 from pyopt.ir.attributes import DenseArrayAttr
 from pyopt.ir.core import Operation, Value
+from pyopt.ir.definition import OpDef
 from pyopt.ir.types import DYNAMIC, TensorType, element_of, shapes_may_match
 
 RULES = Rules()
@@ -20,9 +21,15 @@ _TRANSPOSE = linalg.DIALECT["transpose"]
 _BROADCAST = linalg.DIALECT["broadcast"]
 
 
+def _named_producer(value: Value, definition: OpDef) -> Operation | None:
+    """Like `producer`, but not for an op that was given another body than its name implies."""
+    op = producer(value, definition)
+    return op if isinstance(op, LinalgOp) and op.does_as_named else None
+
+
 def fill_value(value: Value) -> Value | None:
     """The scalar that `value` is filled with, where the fill does not convert it."""
-    fill = producer(value, linalg.FILL)
+    fill = _named_producer(value, linalg.FILL)
     return fill.operands[0] if fill and fill.operands[0].type is element_of(value.type) else None
 
 
@@ -55,12 +62,14 @@ def _may_cast(source: Value, result: Value) -> bool:
 
 @RULES.pattern(linalg.COPY)
 def copy_to_itself(op: LinalgOp, rewriter: Rewriter) -> bool:
-    return op.inputs == op.inits and rewriter.replace(op, op.inputs if op.results else [])
+    return op.inputs == op.inits and op.does_as_named and rewriter.replace(op, op.inputs if op.results else [])
 
 
 @RULES.pattern(linalg.COPY, _TRANSPOSE)
 def moved_fill(op: LinalgOp, rewriter: Rewriter) -> bool:
     source, init = op.operands
+    if not (producer(source, linalg.FILL) or producer(init, linalg.FILL)) or not op.does_as_named:
+        return False
     scalar = fill_value(source)
     if scalar is not None and op.results and scalar.type is element_of(init.type):
         return replace_with_fill(op, scalar, init, rewriter)
@@ -75,7 +84,7 @@ def element_of_fill(op: Extract) -> Folded:
 
 @RULES.pattern(tensor.EXPAND_SHAPE, tensor.COLLAPSE_SHAPE)
 def reshape_of_fill(op: Regrouping, rewriter: Rewriter) -> bool:
-    fill = producer(op.source, linalg.FILL)
+    fill = _named_producer(op.source, linalg.FILL)
     if fill is None:
         return False
     scalar, init = fill.operands
@@ -98,7 +107,7 @@ def padding_of_fill(op: Pad, rewriter: Rewriter) -> bool:
 
 @RULES.pattern(tensor.CONCAT)
 def concatenation_of_fills(op: Operation, rewriter: Rewriter) -> bool:
-    fills = [fill for operand in op.operands if (fill := producer(operand, linalg.FILL))]
+    fills = [fill for operand in op.operands if (fill := _named_producer(operand, linalg.FILL))]
     if len(fills) < len(op.operands) or len({fill.operands[0] for fill in fills}) != 1:
         return False
     inits = rewriter.before(op).insert(op.clone({fill.result: fill.operands[1] for fill in fills}))
@@ -107,14 +116,14 @@ def concatenation_of_fills(op: Operation, rewriter: Rewriter) -> bool:
 
 @RULES.folder(_TRANSPOSE)
 def identity_transposition(op: Transpose) -> Folded:
-    is_identity = list(op.permutation) == sorted(op.permutation)
+    is_identity = list(op.permutation) == sorted(op.permutation) and op.does_as_named
     return op.operands[0] if is_identity and op.results and op.operands[0].type is op.result.type else None
 
 
 @RULES.pattern(_TRANSPOSE)
 def repeated_transposition(op: Transpose, rewriter: Rewriter) -> bool:
-    inner = op.operands[0].op
-    if not isinstance(inner, Transpose):
+    inner = _named_producer(op.operands[0], _TRANSPOSE)
+    if not isinstance(inner, Transpose) or not op.does_as_named:
         return False
     op.set_property("permutation", DenseArrayAttr([inner.permutation[at] for at in op.permutation]))
     return rewriter.set_operand(op, 0, inner.operands[0])
@@ -123,8 +132,8 @@ def repeated_transposition(op: Transpose, rewriter: Rewriter) -> bool:
 @RULES.pattern(_TRANSPOSE)
 def transposition_of_broadcast(op: Transpose, rewriter: Rewriter) -> bool:
     """Transpose first, while there are fewer elements."""
-    inner = op.operands[0].op
-    if not isinstance(inner, Broadcast) or not has_one_use(inner.result):
+    inner = _named_producer(op.operands[0], _BROADCAST)
+    if not isinstance(inner, Broadcast) or not has_one_use(inner.result) or not op.does_as_named:
         return False
     source, builder = inner.operands[0], rewriter.before(op)
     kept = [at for at in range(inner.rank) if at not in inner.dimensions]
@@ -140,8 +149,8 @@ def transposition_of_broadcast(op: Transpose, rewriter: Rewriter) -> bool:
 
 @RULES.pattern(_BROADCAST)
 def repeated_broadcast(op: Broadcast, rewriter: Rewriter) -> bool:
-    inner = op.operands[0].op
-    if not isinstance(inner, Broadcast):
+    inner = _named_producer(op.operands[0], _BROADCAST)
+    if not isinstance(inner, Broadcast) or not op.does_as_named:
         return False
     kept = [at for at in range(op.rank) if at not in op.dimensions]
     op.set_property("dimensions", DenseArrayAttr(sorted([*op.dimensions, *[kept[at] for at in inner.dimensions]])))

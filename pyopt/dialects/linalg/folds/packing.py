@@ -9,7 +9,7 @@ from pyopt.dialects.linalg.views import Pack, Relayout, Unpack
 from pyopt.dialects.rewriting import Folded, Rewriter, Rules, has_one_use
 from pyopt.dialects.shaped.folding import Box, shape_of, static_part, with_constants
 from pyopt.dialects.tensor import ops as tensor
-from pyopt.dialects.tensor.folds.casts import sharper_source
+from pyopt.dialects.tensor.folds.casts import have_one_shape, sharper_source
 from pyopt.dialects.tensor.folds.elements import element_at, reshaped_constant
 from pyopt.dialects.tensor.views import ExtractSlice
 from pyopt.ir.interfaces import DestinationStyle, constant_of, split_indices
@@ -24,11 +24,12 @@ def _is_same_layout(first: Relayout, second: Relayout) -> bool:
     return with_constants(first.tiles) == with_constants(second.tiles)
 
 
-def _tiles_divide(op: Relayout) -> bool:
-    """Whether evidently no tile is ragged."""
-    shape = shape_of(op.plain)
-    pairs = [(shape[at], tile) for at, tile in zip(op.inner_dims, static_part(op.tiles), strict=True)]
-    return all(size != DYNAMIC and tile > 0 and size % tile == 0 for size, tile in pairs)
+def _fills_every_tile(op: Pack) -> bool:
+    """Whether the source evidently has an element for each place in the destination."""
+    plain, tiles = shape_of(op.plain), dict(zip(op.inner_dims, static_part(op.tiles), strict=True))
+    counts = zip(op.outer_permutation, shape_of(op.packed), strict=False)
+    rows = [(plain[at], count, tiles[at]) for at, count in counts if at in tiles]
+    return all(DYNAMIC not in (size, count, tile) and size == count * tile for size, count, tile in rows)
 
 
 @RULES.folder(linalg.PACK, linalg.UNPACK)
@@ -36,8 +37,8 @@ def known_relayout(op: Relayout) -> Folded:
     inner = op.source.op
     if isinstance(inner, Relayout) and inner.definition is not op.definition and inner.source.type is op.result.type:
         is_padded = any(isinstance(one, Pack) and one.padding_value for one in (op, inner))
-        # Without padding a pack promises whole tiles, so neither op drops or invents an element.
-        if not is_padded and _is_same_layout(op, inner):
+        # Without padding a pack invents no element. An unpack drops none if it ends in the shape that it began with.
+        if not is_padded and _is_same_layout(op, inner) and have_one_shape(op.dest, inner.source):
             return inner.source
     padding = op.padding_value if isinstance(op, Pack) else None
     splat = element_at(constant_of(op.source), None)
@@ -49,7 +50,7 @@ def known_relayout(op: Relayout) -> Folded:
 @RULES.pattern(linalg.PACK)
 def needless_padding(op: Pack, rewriter: Rewriter) -> bool:
     padding = op.padding_value
-    if padding is None or not _tiles_divide(op):
+    if padding is None or not _fills_every_tile(op):
         return False
     op.set_operand_group("padding_value", [])
     rewriter.release([padding])

@@ -10,7 +10,7 @@ from pyopt.dialects.memref.folds.casts import ranked_source
 from pyopt.dialects.rewriting import Folded, Rewriter, Rules
 from pyopt.dialects.tensor import build
 from pyopt.dialects.tensor import ops as tensor
-from pyopt.dialects.tensor.folds.casts import retype, sharpens, sharper_source
+from pyopt.dialects.tensor.folds.casts import holds_from_its_source, retype, sharpens, sharper_source
 from pyopt.dialects.tensor.views import Cast
 from pyopt.ir.affine_expr import Dim
 from pyopt.ir.attributes import IntegerAttr
@@ -84,8 +84,12 @@ def _types(values: Sequence[Value]) -> list[Type]:
 
 @RULES.pattern(*_STRUCTURED)
 def no_iterations(op: LinalgOp, rewriter: Rewriter) -> bool:
-    is_empty = any(isinstance(operand.type, MemRefType) and 0 in operand.type.shape for operand in op.operands)
-    return is_empty and not op.results and rewriter.erase(op)
+    """An empty operand makes a loop empty only if that loop alone subscripts the empty dimension."""
+    if op.results or not any(0 in loop_shape(operand.type) for operand in op.operands):
+        return False
+    pairs = zip(op.indexing_maps, op.operands, strict=True)
+    subscripts = [pair for map_, operand in pairs for pair in zip(map_.results, loop_shape(operand.type), strict=True)]
+    return any(isinstance(expr, Dim) and size == 0 for expr, size in subscripts) and rewriter.erase(op)
 
 
 @RULES.pattern(*_STRUCTURED)
@@ -108,8 +112,7 @@ def sizes_from_other_operands(op: LinalgOp, rewriter: Rewriter) -> bool:
 @RULES.pattern(tensor.CAST)
 def result_through_cast(cast: Cast, rewriter: Rewriter) -> bool:
     op = cast.source.op
-    # In another block the cast may run only on some condition, and be true only then.
-    if not isinstance(op, LinalgOp) or not sharpens(cast) or cast.parent is not op.parent:
+    if not isinstance(op, LinalgOp) or not sharpens(cast) or not holds_from_its_source(cast):
         return False
     types = _types(op.operands)
     types[op.input_count + cast.source.index] = cast.result.type

@@ -11,9 +11,9 @@ from pyopt.dialects.rewriting import Folded, Rewriter, Rules, producer
 from pyopt.dialects.shaped.folding import as_folded, static_part, static_rank, static_size, with_constants
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.effects import any_effects
-from pyopt.ir.interfaces import join_indices, split_indices
+from pyopt.ir.interfaces import LoopLike, join_indices, split_indices
 from pyopt.ir.traits import Trait
-from pyopt.ir.types import DYNAMIC, MemRefType
+from pyopt.ir.types import DYNAMIC, MemRefType, UnrankedMemRefType, VectorType
 
 RULES = Rules()
 
@@ -70,26 +70,44 @@ def copy_of_nothing(op: Operation, rewriter: Rewriter) -> bool:
     return (source is target or is_empty) and rewriter.erase(op)
 
 
+class _SearchedScopes(set[Operation]):
+    """Searching a scope's body takes more than constant time, so it is done once in a sweep."""
+
+
 @RULES.pattern(memref.ALLOCA_SCOPE)
-def scope_without_allocations(op: Operation, rewriter: Rewriter) -> bool:
-    """A scope is idle if nothing allocates in it, or if the scope around it ends at once."""
-    body, parent = op.regions[0].entry, op.parent_op
+def needless_scope(op: Operation, rewriter: Rewriter) -> bool:
+    """A scope is not needed if nothing in it uses the stack, or if the stack is released right after it anyway."""
+    body, parent, searched = op.regions[0].entry, op.parent_op, rewriter.analysis(_SearchedScopes)
     assert parent is not None and op.parent is not None
-    ends_with_parent = parent.has(Trait.ALLOCATION_SCOPE) and op.next is op.parent.last and not op.parent.successors
-    if not ends_with_parent and _may_allocate_on_stack(op):
-        return False
+    if not (_releases_stack(parent) and op.next is op.parent.last and not op.parent.successors):
+        if op in searched:
+            return False
+        searched.add(op)
+        if _may_grow_stack(op):
+            return False
     return rewriter.replace(op, rewriter.inline(body, op))
 
 
-def _may_allocate_on_stack(scope: Operation) -> bool:
+def _releases_stack(op: Operation) -> bool:
+    """A loop ends the life of the buffers that its body allocates too, but MLIR compiles it without freeing them."""
+    return op.has(Trait.ALLOCATION_SCOPE) and not isinstance(op, LoopLike)
+
+
+def _may_grow_stack(scope: Operation) -> bool:
     pending = [scope]
     while pending:
         for op in [op for region in pending.pop().regions for block in region.blocks for op in block]:
-            if op.definition is memref.ALLOCA or op.definition.effects is any_effects:
+            if op.definition is memref.ALLOCA or op.definition.effects is any_effects or _is_compiled_to_alloca(op):
                 return True
-            if not op.has(Trait.ALLOCATION_SCOPE):
+            if not _releases_stack(op):
                 pending.append(op)
     return False
+
+
+def _is_compiled_to_alloca(op: Operation) -> bool:
+    """MLIR puts the descriptors of unranked memrefs on the stack, and many vectors of several dimensions."""
+    types = [value.type for value in (*op.operands, *op.results)]
+    return any(isinstance(t, UnrankedMemRefType) or (isinstance(t, VectorType) and t.rank > 1) for t in types)
 
 
 @RULES.pattern(memref.EXTRACT_STRIDED_METADATA)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pyopt.dialects.arith import ops as arith
 from pyopt.dialects.arith.build import constant
+from pyopt.dialects.arith.folds.comparisons import may_select
 from pyopt.dialects.arith.folds.integers import negated
 from pyopt.dialects.arith.folds.poison import may_be_poison
 from pyopt.dialects.control_flow import Conditional
@@ -86,9 +87,9 @@ def combine_with_nested_if(op: If, rewriter: Rewriter) -> bool:
     selected = []
     for result in op.results:
         value, otherwise = op.alternatives(result)
-        if value.op is not inner:
+        if value.op is not inner and may_select(value):
             selected.append((result, value, otherwise))
-        elif inner.alternatives(value)[1] is not otherwise:
+        elif value.op is not inner or inner.alternatives(value)[1] is not otherwise:
             return False
     builder, condition = rewriter.before(op), op.condition
     both = builder.build(arith.ANDI, lhs=condition, rhs=inner.condition).result
@@ -129,7 +130,9 @@ def select_between_outside_values(op: If, rewriter: Rewriter) -> bool:
     changed = False
     for result in op.results:
         if_true, if_false = op.alternatives(result)
-        if result.uses and _is_yielded_from_outside(op, if_true) and _is_yielded_from_outside(op, if_false):
+        if not result.uses or not may_select(result):
+            continue
+        if _is_yielded_from_outside(op, if_true) and _is_yielded_from_outside(op, if_false):
             fields = {"condition": op.condition, "true_value": if_true, "false_value": if_false}
             chosen = if_true if if_true is if_false else rewriter.before(op).build(arith.SELECT, **fields).result
             changed |= rewriter.replace_uses(result, chosen)

@@ -61,8 +61,11 @@ def _substitute_single_values(op: CountedLoop, trips: list[int | None], rewriter
 
 @RULES.pattern(scf.FORALL)
 def output_through_cast(op: Forall, rewriter: Rewriter) -> bool:
+    if not any(map(sharper_source, op.inits)) or not _has_only_known_writes(op):
+        return False
+    changed = False
     for position, (init, output) in enumerate(zip(op.inits, op.iter_args, strict=True)):
-        if (source := sharper_source(init)) is None or not _has_only_known_writes(op):
+        if (source := sharper_source(init)) is None:
             continue
         writes = [user for user in output.uses if isinstance(user, ParallelInsertSlice) and user.dest is output]
         if any(Box.of(write).leaves(shape_of(source)) for write in writes):
@@ -71,8 +74,8 @@ def output_through_cast(op: Forall, rewriter: Rewriter) -> bool:
             retype(value, source.type, rewriter)
         for write in writes:
             rewriter.set_operand(write, 1, output)
-        return rewriter.set_operand(op, len(op.operands) - len(op.results) + position, source)
-    return False
+        changed = rewriter.set_operand(op, len(op.operands) - len(op.results) + position, source)
+    return changed
 
 
 @RULES.pattern(scf.FORALL)

@@ -8,16 +8,26 @@ from pyopt.dialects.arith.folds.numbers import signed, uniform_number, width_of
 from pyopt.dialects.rewriting import producer
 from pyopt.ir.core import Value
 from pyopt.ir.interfaces import Index
+from pyopt.ir.types import INDEX
 
 
 def trip_count(lower: Index, upper: Index, step: Index, is_unsigned: bool = False) -> int | None:
+    """None if that is not evident."""
     if lower is upper:
         return 0
     first, end, stride = [_number(index, is_unsigned) for index in (lower, upper, step)]
     distance = end - first if first is not None and end is not None else _distance(lower, upper, is_unsigned)
     if distance is not None and distance <= 0:
         return 0
-    return None if distance is None or stride is None or stride <= 0 else -(-distance // stride)
+    if distance is None or stride is None or stride <= 0:
+        return None
+    trips = -(-distance // stride)
+    # A last step that overshoots the upper bound can wrap around to below it, and then the loop goes on.
+    if distance % stride and isinstance(lower, Value) and lower.type is not INDEX:
+        limit = 1 << (width_of(lower) - (not is_unsigned))
+        if first is None or first + trips * stride >= limit:
+            return None
+    return trips
 
 
 def _number(index: Index, is_unsigned: bool) -> int | None:
@@ -28,7 +38,7 @@ def _number(index: Index, is_unsigned: bool) -> int | None:
 
 
 def _distance(lower: Index, upper: Index, is_unsigned: bool) -> int | None:
-    """c, if the upper bound is the lower plus c, with the promise that this does not wrap."""
+    """The constant that was added to the lower bound to give the upper one, if that sum promises not to wrap."""
     total = producer(upper, arith.ADDI) if isinstance(upper, Value) else None
     if (
         total is None

@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
+from itertools import islice
+
 from pyopt.dialects.rewriting import Folded, Rewriter, Rules, producer
+from pyopt.dialects.shaped.sizes import is_size_of
 from pyopt.dialects.tensor import ops as tensor
-from pyopt.dialects.tensor.views import Cast
+from pyopt.dialects.tensor.views import Cast, Empty
 from pyopt.ir.core import Operation, Value
-from pyopt.ir.interfaces import CarryingLoop, DestinationStyle
+from pyopt.ir.effects import is_effect_free
+from pyopt.ir.interfaces import CarryingLoop, DestinationStyle, LoopLike
 from pyopt.ir.types import DYNAMIC, TensorType, Type, shapes_may_match
 
 RULES = Rules()
+
+_MOST_OPS_SEARCHED = 200
+"""How many ops a rule looks at on the way to a cast, or to a tensor's origin. It keeps each question cheap."""
 
 
 def says_as_much(first: Type, second: Type) -> bool:
@@ -31,6 +38,25 @@ def sharper_source(value: Value) -> Value | None:
 
 def sharpens(cast: Cast) -> bool:
     return cast.result.type is not cast.source.type and says_as_much(cast.result.type, cast.source.type)
+
+
+def holds_from_its_source(cast: Cast) -> bool:
+    """Whether the sizes that the cast asserts are known already where its source is made.
+
+    They are not if the cast stands in a branch, or after an op that may stop the program, such as a test of those very
+    sizes. So the two must be in one block, with nothing but plain computation between them.
+    """
+    maker = cast.source.op
+    if maker is None or maker.parent is not cast.parent:
+        return False
+    between, room = maker.next, _MOST_OPS_SEARCHED
+    while between is not None and between is not cast:
+        nested = list(islice(between.walk(), room + 1))
+        room -= len(nested)
+        if room < 0 or not is_effect_free(between) or any(isinstance(op, LoopLike) or op.successors for op in nested):
+            return False
+        between = between.next
+    return between is cast
 
 
 def retype(value: Value, type_: Type, rewriter: Rewriter) -> None:
@@ -56,6 +82,32 @@ def shape_source(value: Value) -> Value | None:
     if isinstance(op, DestinationStyle) or (isinstance(op, CarryingLoop) and op.is_parallel):
         return op.inits[value.index]
     return None
+
+
+def have_one_shape(first: Value, second: Value) -> bool:
+    """Whether two tensors of one type evidently have the same sizes. The type alone shows that only if it is static."""
+    if first.type_as(TensorType).is_static:
+        return True
+    firsts, seconds = _with_shape_sources(first), _with_shape_sources(second)
+    if firsts[-1] is seconds[-1]:
+        return True
+    return _is_empty_like(firsts[-1], seconds) or _is_empty_like(seconds[-1], firsts)
+
+
+def _with_shape_sources(value: Value) -> list[Value]:
+    """The value, its shape source, the shape source of that, and so on."""
+    found = [value]
+    while len(found) < _MOST_OPS_SEARCHED and (source := shape_source(found[-1])) is not None:
+        found.append(source)
+    return found
+
+
+def _is_empty_like(value: Value, models: list[Value]) -> bool:
+    """Whether it is a tensor.empty that takes each size from one of `models`, which all have one shape."""
+    ranked = [model for model in models if isinstance(model.type, TensorType)]
+    return isinstance(empty := value.op, Empty) and all(
+        any(is_size_of(size, model, dimension) for model in ranked) for dimension, size in enumerate(empty.sizes)
+    )
 
 
 @RULES.folder(tensor.CAST, tensor.BITCAST)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import islice
 
-from pyopt.dialects.arith.folds.numbers import constant_with, numbers_of, uniform_number
-from pyopt.dialects.rewriting import Folded, Rewriter, Rules, producer
+from pyopt.dialects.arith.folds.numbers import LARGEST_NEW_CONSTANT, constant_with, numbers_of, uniform_number
+from pyopt.dialects.rewriting import Folded, Rewriter, Rules, has_one_use, producer
 from pyopt.dialects.shaped.folding import shape_of
 from pyopt.dialects.tensor import ops as tensor
 from pyopt.dialects.tensor.views import Cast, Extract, Insert
@@ -18,6 +19,10 @@ from pyopt.ir.types import IntegerType, ShapedType, TensorType
 
 RULES = Rules()
 
+_MOST_OPS_MOVED = 32
+_MOST_OPS_COPIED = 8
+"""The sizes up to which the body of a tensor.generate goes to its only reader, or to each of several."""
+
 
 def reshaped_constant(source: Value, result: Value, only_splat: bool = False) -> Attribute | None:
     """The elements of a constant `source`, with the type of `result`."""
@@ -26,8 +31,11 @@ def reshaped_constant(source: Value, result: Value, only_splat: bool = False) ->
         return None
     if elements.is_splat:
         return DenseElementsAttr(type_, elements.hex if type_.element_count else "")
-    is_same_count = type_.element_count == elements.type.element_count
-    return DenseElementsAttr(type_, elements.hex) if is_same_count and not only_splat else None
+    if only_splat or type_.element_count != elements.type.element_count:
+        return None
+    # A large constant that stays in use would be printed once more for each reshape.
+    is_cheap = type_.element_count <= LARGEST_NEW_CONSTANT or has_one_use(source)
+    return DenseElementsAttr(type_, elements.hex) if is_cheap else None
 
 
 def flat_position(shape: Sequence[int], subscripts: Sequence[int | None]) -> int | None:
@@ -46,9 +54,13 @@ def element_at(elements: Attribute | None, position: int | None) -> Attribute | 
         return None
     if elements.is_splat or position is None:
         return elements.splat_value()
-    digits = 2 * element_bytes(elements.type.element)
-    one = elements.hex[position * digits : (position + 1) * digits]
-    return DenseElementsAttr(TensorType((), elements.type.element), one).splat_value()
+    return elements_from(elements, position, TensorType((), elements.type.element)).splat_value()
+
+
+def elements_from(elements: DenseElementsAttr, start: int, type_: ShapedType) -> DenseElementsAttr:
+    """As many as `type_` holds, from a row-major position on. `elements` is no splat."""
+    digits = 2 * element_bytes(type_.element)
+    return DenseElementsAttr(type_, elements.hex[start * digits : (start + type_.element_count) * digits])
 
 
 @RULES.folder(tensor.EXTRACT)
@@ -76,7 +88,7 @@ def element_of_cast(op: Extract, rewriter: Rewriter) -> bool:
 @RULES.pattern(tensor.EXTRACT)
 def element_of_generated(op: Extract, rewriter: Rewriter) -> bool:
     generate = producer(op.source, tensor.GENERATE)
-    if generate is None or not is_effect_free(generate):
+    if generate is None or not _is_cheap_to_inline(generate) or not is_effect_free(generate):
         return False
     body, builder = generate.regions[0].entry, rewriter.before(op)
     mapping = dict(zip(body.arguments, op.indices, strict=True))
@@ -84,6 +96,14 @@ def element_of_generated(op: Extract, rewriter: Rewriter) -> bool:
         builder.insert(nested.clone(mapping))
     [element] = body.terminator.operands
     return rewriter.replace(op, mapping.get(element, element))
+
+
+def _is_cheap_to_inline(generate: Operation) -> bool:
+    """A body that reads another tensor is never copied: along a chain of them, the copies would double at each step."""
+    nested = list(islice(generate.walk(), 1, _MOST_OPS_MOVED + 2))
+    if has_one_use(generate.result):
+        return len(nested) <= _MOST_OPS_MOVED
+    return len(nested) <= _MOST_OPS_COPIED and not any(isinstance(op, Extract) for op in nested)
 
 
 @RULES.folder(tensor.INSERT)

@@ -11,7 +11,7 @@ from pyopt.dialects.shaped.folding import set_indices, shape_of, static_part, wi
 from pyopt.dialects.shaped.sizes import static_sum
 from pyopt.dialects.tensor import build
 from pyopt.dialects.tensor import ops as tensor
-from pyopt.dialects.tensor.folds.casts import retype, sharpens, sharper_source
+from pyopt.dialects.tensor.folds.casts import holds_from_its_source, retype, sharpens, sharper_source
 from pyopt.dialects.tensor.views import Cast, Pad
 from pyopt.ir.affine_expr import Dim, as_expr
 from pyopt.ir.affine_map import AffineMap
@@ -76,7 +76,7 @@ def padding_of_cast(op: Pad, rewriter: Rewriter) -> bool:
 @RULES.pattern(tensor.PAD)
 def cast_of_padding(op: Pad, rewriter: Rewriter) -> bool:
     cast = op.result.users[0] if has_one_use(op.result) else None
-    if not isinstance(cast, Cast) or not sharpens(cast):
+    if not isinstance(cast, Cast) or not sharpens(cast) or not holds_from_its_source(cast):
         return False
     op.result.type = cast.result.type
     return rewriter.replace(cast, op.result)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.rewriting import Folded, Rewriter, Rules, producer
+from pyopt.dialects.arith.folds.numbers import LARGEST_NEW_CONSTANT
+from pyopt.dialects.rewriting import Folded, Rewriter, Rules, has_one_use, producer
 from pyopt.dialects.shaped.folding import (
     combined_groups,
     expanded_sizes,
@@ -57,6 +58,8 @@ def reshape_of_listed_elements(op: Regrouping, rewriter: Rewriter) -> bool:
         return False
     if maker.definition is tensor.SPLAT:
         return rewriter.replace_with_new(op, tensor.SPLAT, input=maker.operands[0])
+    if len(maker.operands) > LARGEST_NEW_CONSTANT and not has_one_use(op.source):
+        return False
     is_same_count = len(maker.operands) == op.result.type_as(TensorType).element_count
     return is_same_count and rewriter.replace_with_new(op, tensor.FROM_ELEMENTS, elements=maker.operands)
 
@@ -99,4 +102,9 @@ def reshape_to_same_shape(op: Operation) -> Folded:
 @RULES.pattern(tensor.RESHAPE)
 def repeated_reshape(op: Operation, rewriter: Rewriter) -> bool:
     inner = producer(op.operands[0], tensor.RESHAPE)
-    return inner is not None and rewriter.set_operand(op, 0, inner.operands[0])
+    if inner is None:
+        return False
+    # Two static types with different counts would not verify, even in code that never runs.
+    ends = inner.operands[0].type, op.result.type
+    counts = {type_.element_count for type_ in ends if isinstance(type_, TensorType) and type_.is_static}
+    return len(counts) < 2 and rewriter.set_operand(op, 0, inner.operands[0])

@@ -4,15 +4,23 @@ from __future__ import annotations
 
 import math
 
-from pyopt.dialects.arith.folds.numbers import POISON, constant_with, is_poison, numbers_of
+from pyopt.dialects.arith.folds.numbers import (
+    LARGEST_NEW_CONSTANT,
+    POISON,
+    constant_with,
+    is_poison,
+    numbers_of,
+    uniform_number,
+)
 from pyopt.dialects.rewriting import Folded, Rewriter, Rules, producer
 from pyopt.dialects.shaped.folding import shape_of, static_part
-from pyopt.dialects.tensor.folds.elements import constant_elements, flat_position
+from pyopt.dialects.tensor.folds.elements import constant_elements, element_at, elements_from, flat_position
 from pyopt.dialects.vector.folds.rearranging import BROADCAST, dimensions, may_broadcast, splat_scalar
 from pyopt.dialects.vector.ops import DIALECT, EXTRACT, INSERT
 from pyopt.ir.attributes import DenseArrayAttr
 from pyopt.ir.core import Operation, Value
-from pyopt.ir.interfaces import Index, constant_integer, join_indices, split_indices
+from pyopt.ir.elements import DenseElementsAttr
+from pyopt.ir.interfaces import Index, constant_integer, constant_of, join_indices, split_indices
 from pyopt.ir.types import DYNAMIC, VectorType
 
 RULES = Rules()
@@ -20,8 +28,8 @@ RULES = Rules()
 _FROM_ELEMENTS = DIALECT["from_elements"]
 _TO_ELEMENTS = DIALECT["to_elements"]
 _POISON_POSITION = -1
-_LARGEST_NEW_CONSTANT = 256
-"""Elements. Each insertion into a constant copies it."""
+_MOST_INSERTS_PASSED = 64
+"""An extract looks past this many inserts at most, or many extracts from a long chain would take quadratic time."""
 
 
 def _position(op: Operation) -> list[Index]:
@@ -65,8 +73,12 @@ def known_part(op: Operation) -> Folded:
         return source
     if is_poison(source) or _POISON_POSITION in position:
         return POISON
-    if (numbers := numbers_of(source)) and (len(numbers) == 1 or span):
-        return constant_with(op.result.type, numbers[span] if span and len(numbers) > 1 else numbers)
+    if (number := uniform_number(source)) is not None:
+        return constant_with(op.result.type, [number])
+    if isinstance(elements := constant_of(source), DenseElementsAttr) and span and not elements.is_splat:
+        if isinstance(type_ := op.result.type, VectorType):
+            return elements_from(elements, span.start, type_)
+        return element_at(elements, span.start) if constant_with(type_, [0]) else None
     maker = producer(source, INSERT, BROADCAST, _FROM_ELEMENTS)
     if maker is None:
         return None
@@ -83,13 +95,26 @@ def part_of_earlier_vector(op: Operation, rewriter: Rewriter) -> bool:
         return False
     if maker.definition is EXTRACT:
         _set_position(op, earlier + position)
-    elif any(first != second for first, second in zip(position, earlier, strict=False)):
-        return rewriter.set_operand(op, 0, maker.operands[1])
+    elif (untouched := _before_other_inserts(op.operands[0], static_part(position))) is not op.operands[0]:
+        return untouched is not None and rewriter.set_operand(op, 0, untouched)
     elif len(earlier) <= len(position) and isinstance(maker.operands[0].type, VectorType):
         _set_position(op, position[len(earlier) :])
     else:
         return False
     return rewriter.set_operand(op, 0, maker.operands[0])
+
+
+def _before_other_inserts(vector: Value, position: tuple[int, ...]) -> Value | None:
+    """The vector as it was before the latest inserts that evidently miss `position`. None if they are too many."""
+    for _ in range(_MOST_INSERTS_PASSED):
+        insert = vector.op
+        if insert is None or insert.definition is not INSERT:
+            return vector
+        written = insert.property_as("static_position", DenseArrayAttr).values
+        if DYNAMIC in written or written[: len(position)] == position[: len(written)]:
+            return vector
+        vector = insert.operands[1]
+    return None
 
 
 @RULES.pattern(EXTRACT)
@@ -117,7 +142,7 @@ def known_insertion(op: Operation) -> Folded:
     if _POISON_POSITION in _position(op):
         return POISON
     count, span = dest.type_as(VectorType).element_count, _span(op)
-    if span is None or count > _LARGEST_NEW_CONSTANT:
+    if span is None or count > LARGEST_NEW_CONSTANT:
         return None
     if not (part := numbers_of(value)) or not (numbers := numbers_of(dest)):
         return None
@@ -131,8 +156,9 @@ def needless_insertion(op: Operation, rewriter: Rewriter) -> bool:
     value, dest = op.operands[:2]
     if (earlier := producer(dest, INSERT)) and _position(earlier) == _position(op):
         return rewriter.set_operand(op, 1, earlier.operands[1])
-    if isinstance(value.type, VectorType) and value.type.element_count == dest.type_as(VectorType).element_count:
-        return may_broadcast(value.type, dest.type) and rewriter.replace_with_new(op, BROADCAST, source=value)
+    # If each subscripted dimension has one element, and does not scale, the value is all of the result.
+    if isinstance(value.type, VectorType) and set(dimensions(dest.type)[: len(_position(op))]) == {(1, False)}:
+        return rewriter.replace_with_new(op, BROADCAST, source=value)
     scalar = splat_scalar(dest)
     return scalar is not None and scalar is splat_scalar(value) and rewriter.replace(op, dest)
 
