@@ -11,7 +11,7 @@ from typing import Final, NamedTuple
 
 from pyopt.analysis import index_expr
 from pyopt.analysis.feasibility import Constraint, Linear, has_no_solution
-from pyopt.analysis.index_expr import Atom, Compound, Counter, Expr, Product, Sum, bounds, terms_of
+from pyopt.analysis.index_expr import Atom, Compound, Counter, Expr, Product, Sum, atoms_in, bounds, terms_of
 from pyopt.analysis.index_values import IndexValues, from_affine
 from pyopt.dialects.affine import ops as affine
 from pyopt.dialects.affine import views as affine_views
@@ -92,8 +92,22 @@ class Facts:
         if len(options) > 1:
             return all(self.proves(option, known) for option in options)
         system = System(self)
-        system.assume([-claim - 1, *known])
+        system.assume([-claim - 1, *self._bearing_on(claim, known)])
         return system.is_contradictory()
+
+    def _bearing_on(self, claim: Expr, known: Sequence[Expr]) -> list[Expr]:
+        """The facts that share an atom with `claim`, or with another such fact. The rest would only slow its proof."""
+        reached: set[Atom] = set()
+        found, rest, new = [], list(known), [claim]
+        while new and rest:
+            atoms = [atom for expr in new for atom in atoms_in(expr) if atom not in reached]
+            reached.update(atoms)
+            related = [fact for fact in rest if not reached.isdisjoint(atoms_in(fact))]
+            rest = [fact for fact in rest if reached.isdisjoint(atoms_in(fact))] if related else rest
+            found += related
+            definitions = [fact for atom in atoms for fact in self.definition_of(atom)]
+            new = related + definitions if len(reached) < MAX_ATOMS else related
+        return found
 
     def intervals(self, loop: Operation) -> list[Interval] | None:
         """One for each induction variable, if the bounds can be read as integers."""
@@ -192,7 +206,7 @@ class Facts:
     def _count(self, variable: Value, interval: Interval, step: int) -> None:
         """Express an affine induction variable by the count of iterations, which shows its step and its start."""
         start = index_expr.maximum(*interval.lowers)
-        if len(index_expr.atoms_in(start)) < MAX_ATOMS:
+        if len(atoms_in(start)) < MAX_ATOMS:
             width = index_expr.minimum(*interval.uppers) - start
             counter = Counter(-1 - len(self._ranges), variable, start, step, index_expr.ceildiv(width, step), width)
             self._values.remember(variable, start + index_expr.of_atom(counter) * step)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 from typing import NamedTuple
 
 from pyopt.analysis.boxes import same_tile
@@ -38,10 +37,14 @@ class PairFinder:
         self._facts = facts
         self._progress = progress
         self._may_guard = may_guard
+        self._first_stop: Operation | None = None
+        self._searched: Operation | None = None
 
     def find(self, index: int, chain: Chain) -> tuple[list[Pair], dict[Operation, Refusal]]:
         """The pairs on one iter_arg, and why each other op on an invariant subset of it stays."""
         body = self._loop.body
+        if self._searched is not None and self._searched.parent is not body:
+            self._searched = None  # It has left the loop since.
         in_body = sorted(
             [each for each in chain.subset_ops if each.outer.parent is body], key=lambda each: each.outer.position
         )
@@ -124,9 +127,9 @@ class PairFinder:
         if self._is_in_bounds(subset):
             return False
         hazard = "the subset is not proved to be in bounds"
-        if self._first_interruption is not None and self._first_interruption.is_before(extraction.outer):
+        if stop := self._stop_before(extraction.outer):
             reason = f"{hazard}, and it comes after an op that may stop the program or never end"
-            return Refusal("after-interruption", reason, self._first_interruption, "this op must come first")
+            return Refusal("after-interruption", reason, stop, "this op must come first")
         if self.is_guarded or self._facts.always_runs(loop):
             return False
         if self._facts.never_runs(loop):
@@ -140,9 +143,14 @@ class PairFinder:
     def _is_in_bounds(self, subset: Footprint) -> bool:
         return is_in_bounds(subset, self._facts.known(self._loop.parent), self._facts)
 
-    @functools.cached_property
-    def _first_interruption(self) -> Operation | None:
-        return next((op for op in self._loop.body if self._progress.may_stop(op)), None)
+    def _stop_before(self, op: Operation) -> Operation | None:
+        """The first op of the body that may stop the program, if it comes before `op`."""
+        # The search ends at `op` and goes on from there next time, as walking each inner loop would be quadratic.
+        while self._first_stop is None and (self._searched is None or self._searched.is_before(op)):
+            self._searched = self._loop.body.first if self._searched is None else self._searched.next
+            if self._searched is not None and self._searched is not op and self._progress.may_stop(self._searched):
+                self._first_stop = self._searched
+        return self._first_stop if self._first_stop is not None and self._first_stop.is_before(op) else None
 
 
 def _are_equal_masks(first: Value | None, second: Value | None) -> bool:
