@@ -21,7 +21,7 @@ _CORE = (
     "vector",
 )
 
-_ON_DEMAND = ("complex", "ml_program", "tosa", "transform")
+_ON_DEMAND = ("complex", "gpu", "llvm", "ml_program", "tosa", "transform")
 """Each of these has a parser table of its own, which is loaded when a file first uses the dialect's syntax."""
 
 STANDARD: Final = Registry({name: f"{__name__}.{name}.ops" for name in (*_CORE, *_ON_DEMAND)}, _CORE)

@@ -23,11 +23,12 @@ from pyopt.ir.attributes import (
 )
 from pyopt.ir.types import I1, I32, I64, INDEX, IndexType, IntegerType
 
-Spelling = Literal["attribute", "integer", "integers", "symbol", "type", "keyword", "angled", "presence"]
+Spelling = Literal["attribute", "integer", "integers", "symbol", "type", "keyword", "angled", "presence", "bare_map"]
 """How `$name` reads in a format.
 
 attribute: in full. integer: `4`. integers: `[1, 2]`. symbol: `@name`, for a string. type: a type.
 keyword: an enum's case, bare. angled: an enum's case as `<case>`. presence: nothing; its optional group stands for it.
+bare_map: an affine map as `(d0) -> (d0)`.
 """
 
 
@@ -107,7 +108,7 @@ def numbered(cases: Sequence[str], type_: IntegerType = I64) -> Property:
 
 ANY_ATTRIBUTE: Final = Property("any attribute", lambda attribute: True)
 TYPED: Final = Property("an attribute with a type", lambda attribute: type_of(attribute) is not None)
-FOREIGN_ATTRIBUTE: Final = attribute_of("an attribute of another dialect", OpaqueAttr)
+FOREIGN_ATTRIBUTE: Final = attribute_of("an attribute of another dialect", OpaqueAttr, EnumAttr)
 FLAG: Final = attribute_of("a unit attribute", UnitAttr).spelled("presence").optional()
 BOOLEAN: Final = integer(I1)._replace(summary="true or false", spelling="attribute")
 INT32: Final = integer(I32)

@@ -29,6 +29,7 @@ PROPERTY_RULES: Final[dict[Spelling, str]] = {
     "keyword": "enum_keyword",
     "angled": "enum_angled",
     "presence": "",
+    "bare_map": "affine_map_or_set",
 }
 
 
@@ -76,6 +77,8 @@ def spell_property(kind: Property, value: Attribute) -> str | Attribute:
             return ArrayAttr([IntegerAttr(number) for number in numbers])
         case "symbol", StringAttr(name):
             return str(SymbolRefAttr(name))
+        case "bare_map", _:
+            return str(value).removeprefix("affine_map<").removesuffix(">")
         case "keyword", IntegerAttr(number):
             return name_or_quoted(kind.cases[number])
         case "keyword", EnumAttr(_, case):

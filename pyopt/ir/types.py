@@ -260,6 +260,13 @@ def shapes_may_match(first: Sequence[int], second: Sequence[int]) -> bool:
     return len(first) == len(second) and all(a == b or DYNAMIC in (a, b) for a, b in zip(first, second, strict=True))
 
 
+def may_have_one_shape(first: Type, second: Type) -> bool:
+    """Like `shapes_may_match`, for containers that may lack a rank."""
+    if isinstance(first, ShapedType) and isinstance(second, ShapedType):
+        return shapes_may_match(first.shape, second.shape)
+    return True
+
+
 def spell_list(items: Iterable[Interned], show: Show) -> str:
     return ", ".join([show(item) for item in items])
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pyopt.ir.attributes import Attribute, OpaqueAttr
@@ -130,6 +131,8 @@ class Aliases:
         assert name is not None
         at, end = written.offset + name.end(), written.offset + len(written.text) - bool(name[1])
         parameters: dict[str, Attribute] = {}
+        if written.text.count("<") > MAX_NESTING and _depth(written.text) > MAX_NESTING:
+            raise Invalid(f"types and attributes may be nested {MAX_NESTING} deep at most")
         if definition.syntax:
             lexer.rows.link(definition.dialect.name)
             parsed, at = lexer.parse_until(definition.name, at, end)
@@ -177,6 +180,11 @@ class Aliases:
         if found is None or found[1] == ">":
             return found is not None and found.end() == len(written.text)
         return body_end(self._lexer.source, written.offset + found.start(1), end) == end - 1
+
+
+def _depth(text: str) -> int:
+    """How deep its angle brackets nest. A dialect's own rules may recurse without the lexer counting that."""
+    return max(accumulate([1 if mark == "<" else -1 for mark in re.findall("<|(?<!-)>", text)]))
 
 
 def _mnemonic(written: Name) -> str:

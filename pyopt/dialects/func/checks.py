@@ -16,18 +16,19 @@ def is_function_type(attribute: Attribute) -> bool:
 
 
 def function(op: FunctionLike) -> None:
-    signature = op.type
-    _check_attribute_list(op, "arg_attrs", len(signature.inputs), "argument")
-    _check_attribute_list(op, "res_attrs", len(signature.results), "result")
+    signature(op)
+    if not op.body.blocks and visibility(op) == "public":
+        raise Invalid("has no body, so it must be declared private")
+
+
+def signature(op: FunctionLike) -> None:
+    type_ = op.type
+    _check_attribute_list(op, "arg_attrs", len(type_.inputs), "argument")
+    _check_attribute_list(op, "res_attrs", len(type_.results), "result")
     if "arg_attrs" in op.properties:
         _check_bufferization_hints(op)
-    if not op.body.blocks:
-        if visibility(op) == "public":
-            raise Invalid("has no body, so it must be declared private")
-        return
-    arguments = tuple([argument.type for argument in op.body.entry.arguments])
-    if arguments != signature.inputs:
-        raise Invalid(f"has the type {signature}, but its entry block takes ({spell_list(arguments, str)})")
+    if op.body.blocks and (arguments := tuple([argument.type for argument in op.parameters])) != type_.inputs:
+        raise Invalid(f"has the type {type_}, but its entry block takes ({spell_list(arguments, str)})")
 
 
 def _check_attribute_list(op: FunctionLike, name: str, count: int, noun: str) -> None:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from pyopt.dialects.func.views import FunctionLike
+from pyopt.dialects.func.views import FunctionLike, listed_attributes
 from pyopt.ir.attributes import EMPTY, ArrayAttr, DictAttr, StringAttr, TypeAttr
-from pyopt.ir.core import Region
+from pyopt.ir.core import Operation, Region
 from pyopt.ir.diagnostics import Invalid
 from pyopt.ir.interning import name_or_quoted
 from pyopt.ir.types import FunctionType, Type
@@ -24,37 +24,15 @@ class FunctionHeader(Directive):
 
     def read(self, draft: Draft, parsed: list[Any]) -> None:
         visibility, name, parameters, results = parsed
-        named = [Argument(value, type_, location) for value, type_, _, location in parameters if value]
-        if named and len(named) != len(parameters):
-            raise Invalid("must name all of its arguments or none of them", at=draft.locate(named[-1].name))
-        draft.entry_arguments = named
         draft.attributes["sym_name"] = StringAttr(name)
-        inputs = [parameter[1] for parameter in parameters]
-        draft.attributes["function_type"] = TypeAttr(FunctionType(inputs, [result[0] for result in results]))
+        draft.attributes["function_type"] = TypeAttr(read_signature(draft, parameters, results))
         if visibility:
             draft.attributes["sym_visibility"] = StringAttr(visibility)
-        _set_attribute_list(draft, "arg_attrs", [parameter[2] for parameter in parameters])
-        _set_attribute_list(draft, "res_attrs", [result[1] for result in results])
 
     def write(self, op: FunctionLike, printer: Printer) -> str:
-        signature, visibility = op.type, op.properties.get("sym_visibility")
-        if op.body.blocks and "arg_attrs" not in op.properties.entries:
-            parameters = [printer.argument(value) for value in op.body.entry.arguments]
-        elif op.body.blocks:
-            parameters = [
-                printer.argument(value, op.argument_attributes(value.index)) for value in op.body.entry.arguments
-            ]
-        else:
-            parameters = [
-                _typed(type_, op.argument_attributes(at), printer) for at, type_ in enumerate(signature.inputs)
-            ]
+        visibility = op.properties.get("sym_visibility")
         prefix = f"{visibility.value} " if isinstance(visibility, StringAttr) else ""
-        header = f"{prefix}@{name_or_quoted(op.symbol)}({', '.join(parameters)})"
-        attributes = [op.result_attributes(index) for index in range(len(signature.results))]
-        if attributes.count(EMPTY) == len(attributes):
-            return header + printer.arrow(signature.results)
-        results = [_typed(*pair, printer) for pair in zip(signature.results, attributes, strict=True)]
-        return f"{header} -> ({', '.join(results)})"
+        return f"{prefix}@{name_or_quoted(op.symbol)}{spell_signature(op, printer)}"
 
 
 class FunctionAttributes(KeywordAttributes):
@@ -74,9 +52,46 @@ class FunctionBody(RegionAfterArguments):
         super().read(draft, parsed)
 
 
-def _set_attribute_list(draft: Draft, name: str, dictionaries: Sequence[DictAttr | None]) -> None:
+def read_signature(draft: Draft, parameters: list[Any], results: list[Any]) -> FunctionType:
+    """Takes the values of func_parameters and func_results, and gives the draft their names and attributes."""
+    named = [Argument(value, type_, location) for value, type_, _, location in parameters if value]
+    if named and len(named) != len(parameters):
+        raise Invalid("must name all of its arguments or none of them", at=draft.locate(named[-1].name))
+    draft.entry_arguments = named
+    set_attribute_list(draft, "arg_attrs", [parameter[2] for parameter in parameters])
+    set_attribute_list(draft, "res_attrs", [result[1] for result in results])
+    return FunctionType([parameter[1] for parameter in parameters], [result[0] for result in results])
+
+
+def set_attribute_list(draft: Draft, name: str, dictionaries: Sequence[DictAttr | None]) -> None:
     if any(dictionary and dictionary.entries for dictionary in dictionaries):
         draft.attributes[name] = ArrayAttr([dictionary or EMPTY for dictionary in dictionaries])
+
+
+def spell_signature(op: FunctionLike, printer: Printer, more: Sequence[str] = ()) -> str:
+    """`(%a: i32 {x.y}) -> i32`, with `more` after the last argument."""
+    if not op.body.blocks:
+        return spell_declared(op, op.type, printer, more)
+    if "arg_attrs" in op.properties.entries:
+        parameters = [printer.argument(value, op.argument_attributes(value.index)) for value in op.parameters]
+    else:
+        parameters = [printer.argument(value) for value in op.parameters]
+    return f"({', '.join([*parameters, *more])}){_spell_results(op, op.type.results, printer)}"
+
+
+def spell_declared(op: Operation, signature: FunctionType, printer: Printer, more: Sequence[str] = ()) -> str:
+    """A signature without names, for a declaration or a call."""
+    inputs = [
+        _typed(type_, listed_attributes(op, "arg_attrs", at), printer) for at, type_ in enumerate(signature.inputs)
+    ]
+    return f"({', '.join([*inputs, *more])}){_spell_results(op, signature.results, printer)}"
+
+
+def _spell_results(op: Operation, types: Sequence[Type], printer: Printer) -> str:
+    attributes = [listed_attributes(op, "res_attrs", index) for index in range(len(types))]
+    if attributes.count(EMPTY) == len(attributes):
+        return printer.arrow(types)
+    return f" -> ({', '.join([_typed(*pair, printer) for pair in zip(types, attributes, strict=True)])})"
 
 
 def _typed(type_: Type, attributes: DictAttr, printer: Printer) -> str:

@@ -3,8 +3,16 @@
 from __future__ import annotations
 
 from pyopt.ir.attributes import EMPTY, ArrayAttr, DictAttr, StringAttr, SymbolRefAttr, TypeAttr
-from pyopt.ir.core import Operation, Region
+from pyopt.ir.core import Operation, Region, Value
 from pyopt.ir.types import FunctionType
+
+
+def listed_attributes(op: Operation, name: str, index: int) -> DictAttr:
+    """One item of a property such as `arg_attrs`, which holds a dictionary for each argument."""
+    listed = op.properties.get(name)
+    found = listed.items[index] if isinstance(listed, ArrayAttr) and index < len(listed.items) else EMPTY
+    assert isinstance(found, DictAttr)
+    return found
 
 
 class FunctionLike(Operation):
@@ -27,17 +35,16 @@ class FunctionLike(Operation):
         """Without blocks for a declaration."""
         return self.regions[0]
 
+    @property
+    def parameters(self) -> list[Value]:
+        """The arguments of its entry block that stand for its inputs."""
+        return self.body.entry.arguments
+
     def argument_attributes(self, index: int) -> DictAttr:
-        return self._attributes_of("arg_attrs", index)
+        return listed_attributes(self, "arg_attrs", index)
 
     def result_attributes(self, index: int) -> DictAttr:
-        return self._attributes_of("res_attrs", index)
-
-    def _attributes_of(self, name: str, index: int) -> DictAttr:
-        listed = self.properties.get(name)
-        found = listed.items[index] if isinstance(listed, ArrayAttr) else EMPTY
-        assert isinstance(found, DictAttr)
-        return found
+        return listed_attributes(self, "res_attrs", index)
 
 
 class Function(FunctionLike):

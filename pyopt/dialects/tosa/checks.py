@@ -18,7 +18,7 @@ from pyopt.ir.types import (
     ShapedType,
     Type,
     element_of,
-    shapes_may_match,
+    may_have_one_shape,
     spell_list,
 )
 
@@ -34,14 +34,8 @@ def _require_one_element_type(values: Sequence[Value]) -> None:
         raise Invalid(f"needs one element type, but has {elements[0]} and {elements[1]}")
 
 
-def _shapes_agree(first: Type, second: Type) -> bool:
-    if isinstance(first, ShapedType) and isinstance(second, ShapedType):
-        return shapes_may_match(first.shape, second.shape)
-    return True
-
-
 def same_shape(op: Operation) -> None:
-    if not _shapes_agree(op.operands[0].type, op.result.type):
+    if not may_have_one_shape(op.operands[0].type, op.result.type):
         raise Invalid(f"keeps the shape, but makes {op.result.type} from {op.operands[0].type}")
 
 
@@ -108,7 +102,7 @@ def constant(op: Operation) -> None:
     type_ = type_of(values)
     assert type_ is not None
     stored, element = element_of(type_), element_of(op.result.type)
-    if not _shapes_agree(type_, op.result.type) or (stored is not element and not isinstance(element, OpaqueType)):
+    if not may_have_one_shape(type_, op.result.type) or (stored is not element and not isinstance(element, OpaqueType)):
         raise Invalid(f"has values of type {type_}, but its result is {op.result.type}")
 
 
@@ -130,7 +124,7 @@ def variable_access(op: Operation, symbols: Symbols) -> None:
 
 
 def _is_like(first: Type, second: Type) -> bool:
-    return element_of(first) is element_of(second) and _shapes_agree(first, second)
+    return element_of(first) is element_of(second) and may_have_one_shape(first, second)
 
 
 def _require_like(given: Sequence[Value], wanted: Sequence[Value], problem: str) -> None:

@@ -1,0 +1,1 @@
+"""The gpu dialect, without its sparse ops: kernels, their launches, and what threads do together."""
