@@ -71,6 +71,10 @@ _OLD_SYNTAX = (
     (r"\bscf\.reduce ?\([^:]*\) *:", "scf.reduce(%x : f32) { ... }"),
 )
 """What a line of an older MLIR looks like, and an example of what it has become."""
+_WAYS_OUT = (
+    "; give it in generic form, as `--mlir-print-op-generic` or Python's `print_generic_op_form=True` prints it, or "
+    "define it in a plugin"
+)
 _OLD_SYNTAX_WINDOW = 300
 _HEIRS_OF_STD = ("arith", "func", "cf", "memref", "math", "tensor", "builtin")
 """The dialects that took over the ops that were once written without a prefix."""
@@ -142,18 +146,16 @@ def unknown_op(name: str, registry: Registry, is_generic: bool) -> str:
         # The prefix is left out of the comparison, or any two short names would be near.
         is_near = did_you_mean(mnemonic, [known.partition(".")[2] for known in dialect.ops])
         hint = did_you_mean(name, dialect.ops) if is_near else ""
+        if dialect.is_open:
+            return f"cannot read the custom syntax of '{name}', which pyopt does not define{_WAYS_OUT}{hint}"
         remedy = "; --allow-unknown-ops keeps it as it is" if is_generic and not hint else ""
         return f"the {prefix} dialect has no op '{name}'{hint}{remedy}"
     if not mnemonic:
         return f"unknown op '{name}'{did_you_mean(name, ['return', 'call', 'module'])}"
-    near = [
-        op.name
-        for op in registry.all_ops()
-        if op.name.endswith(f".{mnemonic}") and did_you_mean(prefix, [op.name.partition(".")[0]])
-    ]
+    near = [f"{known}.{mnemonic}" for known in registry.names if did_you_mean(prefix, [known])]
+    hint = did_you_mean(name, filter(registry.find, near))
     return (
-        f"cannot read the custom syntax of '{name}', since pyopt does not define the {prefix} dialect; convert the "
-        f"file with `mlir-opt --mlir-print-op-generic`{did_you_mean(name, near)}"
+        f"cannot read the custom syntax of '{name}', since pyopt does not define the {prefix} dialect{_WAYS_OUT}{hint}"
     )
 
 

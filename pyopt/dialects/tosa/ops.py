@@ -26,7 +26,7 @@ from pyopt.ir.attributes import FALSE, FloatAttr, IntegerAttr
 from pyopt.ir.constraints import BOOL, FLOAT, INTEGER, TypeConstraint, like, many
 from pyopt.ir.core import Operation
 from pyopt.ir.definition import ONE_BLOCK, Check, always, never
-from pyopt.ir.effects import EffectKind, no_effects, on_any_memory
+from pyopt.ir.effects import EffectKind, on_any_memory
 from pyopt.ir.elements import DenseElementsAttr
 from pyopt.ir.properties import (
     ANY_ATTRIBUTE,
@@ -229,6 +229,7 @@ _define(
     may_trap=always,
 )
 
+# It lacks Trait.SYMBOL, since its users name it by a string, which --symbol-dce would not take for a use.
 DIALECT.op(
     "variable",
     " $sym_name@attrs @contents(var_shape, type, initial_value)",
@@ -238,9 +239,6 @@ DIALECT.op(
         "type": TYPE,
         "initial_value": ANY_ATTRIBUTE.optional(),
     },
-    traits=Trait.SYMBOL,
-    effects=no_effects,
-    may_trap=never,
 )
 
 DIALECT.op(

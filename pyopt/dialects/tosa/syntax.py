@@ -45,9 +45,12 @@ class AttributesWithCases(Directive):
             kind = self.definition.properties.get(name)
             if not name or name in draft.attributes:
                 raise Invalid(f"gives '{name}' twice" if name else "has an attribute without a name")
-            if isinstance(value, str) and (kind is None or kind.enum is None):
+            if not isinstance(value, str):
+                draft.attributes[name] = value or UNIT
+            elif kind is not None and kind.enum is not None:
+                draft.attributes[name] = read_case(name, kind, value)
+            else:
                 raise Invalid(f"needs an attribute as '{name}', not the bare word {value}")
-            draft.attributes[name] = read_case(name, kind, value) if kind and isinstance(value, str) else value or UNIT
 
     def write(self, op: Operation, printer: Printer) -> str:
         kinds = self.definition.properties

@@ -45,8 +45,13 @@ func.func @f(%x: i32) {
 
 // -----
 
-// expected-error @below {{convert the file with `mlir-opt --mlir-print-op-generic`}}
-gpu.barrier
+// expected-error @below {{does not define the nvvm dialect; give it in generic form}}
+nvvm.barrier0
+
+// -----
+
+// expected-error @below {{custom syntax of 'llvm.inline_asm', which pyopt does not define; give it in generic form}}
+llvm.inline_asm "nop", "" : () -> ()
 
 // -----
 
