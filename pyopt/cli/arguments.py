@@ -16,7 +16,8 @@ from pyopt.ir.diagnostics import did_you_mean
 from pyopt.pipeline import upstream
 from pyopt.pipeline.passes import ANY_OP, Pass, Pipeline, Step
 from pyopt.pipeline.plugins import Catalog, load_catalog
-from pyopt.pipeline.text import find_pass, make_step, parse_pipeline
+from pyopt.pipeline.table import SHORT_NAMES
+from pyopt.pipeline.text import find_pass, make_steps, parse_pipeline
 
 _FLAGS_BY_NAME = {name.lstrip("-"): flag for flag in FLAGS for name in flag.opts}
 _COMMAND = click.Command("pyopt", params=[click.Argument(["input"], default="-"), *FLAGS], add_help_option=False)
@@ -42,7 +43,7 @@ def parse_arguments(arguments: Sequence[str]) -> Request:
     catalog = load_catalog(values[str(PLUGINS.name)])
     if clashes := sorted(catalog.passes.keys() & _FLAGS_BY_NAME.keys()):
         raise click.UsageError(f"a plugin has a pass '{clashes[0]}', but that is the name of a flag")
-    steps = tuple(_step(name, options, catalog.passes) for name, options in words.others)
+    steps = tuple(step for name, options in words.others for step in _steps(name, options, catalog.passes))
     if len(words.files) > 1:
         raise click.UsageError(_about_extra_files(words))
     for key in ("mlir_print_ir_before", "mlir_print_ir_after"):
@@ -52,7 +53,7 @@ def parse_arguments(arguments: Sequence[str]) -> Request:
         raise click.UsageError("--same-as compares whole files, without --split-input-file or --verify-diagnostics")
     if settings.same_as == settings.input == "-":
         raise click.UsageError("only one of the two modules can come from standard input")
-    return Request(settings, catalog, _pipeline(settings.pass_pipeline, steps, catalog.passes))
+    return Request(settings, catalog, _pipeline(settings.pass_pipeline, words, steps, catalog.passes))
 
 
 def _sort(arguments: Iterator[str]) -> _Words:
@@ -74,12 +75,13 @@ def _sort(arguments: Iterator[str]) -> _Words:
     return words
 
 
-def _step(name: str, options: str, passes: Mapping[str, Pass]) -> Step:
+def _steps(name: str, options: str, passes: Mapping[str, Pass]) -> tuple[Step | Pipeline, ...]:
+    name = name if name in passes else SHORT_NAMES.get(name, name)
     if name not in passes:
         hint = did_you_mean(f"--{name}", [f"--{known}" for known in (*passes, *_FLAGS_BY_NAME) if len(known) > 1])
         unknown = f"there is no flag or pass '--{name}'{hint or '; see pyopt --help'}"
         raise click.UsageError(upstream.advice(name) or unknown)
-    return make_step(passes[name], options)
+    return make_steps(passes[name], options, passes)
 
 
 def _about_extra_files(words: _Words) -> str:
@@ -89,9 +91,13 @@ def _about_extra_files(words: _Words) -> str:
     return message
 
 
-def _pipeline(text: str | None, steps: tuple[Step, ...], passes: Mapping[str, Pass]) -> Pipeline:
+def _pipeline(
+    text: str | None, words: _Words, steps: tuple[Step | Pipeline, ...], passes: Mapping[str, Pass]
+) -> Pipeline:
     if text is None:
         return Pipeline(ANY_OP, steps)
     if steps:
-        raise click.UsageError(f"--pass-pipeline cannot be given together with a pass flag, such as --{steps[0].name}")
+        raise click.UsageError(
+            f"--pass-pipeline cannot be given together with a pass flag, such as --{words.others[0][0]}"
+        )
     return parse_pipeline(text, passes)

@@ -29,6 +29,8 @@ class Pass(NamedTuple):
     """The function, or "module" or "module:function" to import it on first use."""
     option_help: Mapping[str, str] = {}
     """By the option's name, such as `max-depth`."""
+    stands_for: Callable[[Any], str] | None = None
+    """For a flag that is short for a pipeline: its text, given the options. `run` then only declares those."""
 
     def load(self) -> Run:
         if not isinstance(self.run, str):

@@ -13,7 +13,7 @@ from pyopt.dialects import STANDARD
 from pyopt.ir.dialect import Dialect, Registry
 from pyopt.pipeline.options import options_of
 from pyopt.pipeline.passes import Pass, PipelineError
-from pyopt.pipeline.table import BUILT_IN
+from pyopt.pipeline.table import BUILT_IN, RESERVED
 from pyopt.syntax.format import format_of
 
 ENTRY_POINT_GROUP = "pyopt.plugins"
@@ -30,8 +30,10 @@ class Catalog(NamedTuple):
         for definition in passes:
             if not re.fullmatch(r"\w[\w-]*", definition.name):
                 raise PipelineError(f"{origin} has a pass '{definition.name}', which cannot be the name of a flag")
-            if known.setdefault(definition.name, definition) != definition:
+            holder = known.get(definition.name, definition)
+            if holder != definition and (definition.name in RESERVED or holder is not BUILT_IN.get(definition.name)):
                 raise PipelineError(f"{origin} has a pass '{definition.name}', but that name is taken")
+            known[definition.name] = definition
             options_of(definition)  # So that a pass with unusable options fails here, where its origin is known.
         added = [dialect for dialect in dialects if dialect not in self.dialects.added]
         for dialect in added:

@@ -9,6 +9,7 @@ from pyopt.ir.diagnostics import did_you_mean
 from pyopt.pipeline import upstream
 from pyopt.pipeline.options import end_of_group, parse_options, spell_options
 from pyopt.pipeline.passes import ANY_OP, Pass, Pipeline, PipelineError, Step
+from pyopt.pipeline.table import BUILT_IN
 
 _NAME = re.compile(r"[^\s,(){}=]*")
 _SPACE = re.compile(r"\s*")
@@ -21,8 +22,12 @@ def find_pass(name: str, passes: Mapping[str, Pass]) -> Pass:
     raise PipelineError(upstream.advice(name) or f"there is no pass '{name}'{did_you_mean(name, passes)}")
 
 
-def make_step(definition: Pass, options: str = "") -> Step:
-    return Step(definition, parse_options(definition, options))
+def make_steps(definition: Pass, options: str, passes: Mapping[str, Pass]) -> tuple[Step | Pipeline, ...]:
+    """One step, unless the pass stands for a pipeline."""
+    parsed = parse_options(definition, options)
+    if definition.stands_for is None:
+        return (Step(definition, parsed),)
+    return parse_pipeline(definition.stands_for(parsed), {**passes, **BUILT_IN}).steps
 
 
 def parse_pipeline(text: str, passes: Mapping[str, Pass]) -> Pipeline:
@@ -54,12 +59,12 @@ class _Reader:
             raise PipelineError(f"the pipeline is nested more than {_DEEPEST} deep")
         if self.peek() in (")", ""):
             return ()
-        found = [self.step(depth)]
+        found = [*self.step(depth)]
         while self.accept(","):
-            found.append(self.step(depth))
+            found += self.step(depth)
         return tuple(found)
 
-    def step(self, depth: int) -> Step | Pipeline:
+    def step(self, depth: int) -> tuple[Step | Pipeline, ...]:
         self.take(_SPACE)
         name = self.take(_NAME)
         if not name:
@@ -70,12 +75,12 @@ class _Reader:
             nested = Pipeline(name, self.steps(depth + 1))
             if not self.accept(")"):
                 raise self.expected("',' or ')'")
-            return nested
+            return (nested,)
         definition = find_pass(name, self.passes)
         if self.peek() != "{":
-            return make_step(definition)
+            return make_steps(definition, "", self.passes)
         start, self.at = self.at, end_of_group(self.text, self.at)
-        return make_step(definition, self.text[start + 1 : self.at - 1])
+        return make_steps(definition, self.text[start + 1 : self.at - 1], self.passes)
 
     def take(self, pattern: re.Pattern[str]) -> str:
         found = pattern.match(self.text, self.at)

@@ -31,10 +31,14 @@ class Options(NamedTuple):
 def run(root: Operation, options: Options, remarks: Remarks) -> bool:
     if not root.has(Trait.SYMBOL_TABLE | Trait.OPAQUE):
         raise DiagnosticError(root.location, f"symbol-dce needs a symbol table, such as a module, not '{root.name}'")
-    dead = _Liveness(root).dead_symbols()
+    dead = dead_symbols(root)
     for op in dead:
         op.erase()
     return bool(dead)
+
+
+def dead_symbols(root: Operation) -> list[Operation]:
+    return _Liveness(root).dead_symbols()
 
 
 class _Liveness:

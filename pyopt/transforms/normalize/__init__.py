@@ -1,0 +1,1 @@
+"""The passes that take the noise out of an exported model, so that what belongs together stands together."""
