@@ -16,17 +16,20 @@ if TYPE_CHECKING:
     from pyopt.ir.core import Block, Operation, Region, Value
     from pyopt.ir.diagnostics import Diagnostic, DiagnosticError, Invalid
     from pyopt.ir.dialect import Dialect
-    from pyopt.ir.interfaces import constant_of
+    from pyopt.ir.interfaces import DestinationStyle, constant_of
     from pyopt.ir.interning import Attribute, Type
     from pyopt.ir.traits import Trait
     from pyopt.pipeline.manager import PassFault
     from pyopt.pipeline.passes import NoOptions, Pass, PipelineError
+    from pyopt.schedule import Refused, Schedule
     from pyopt.transforms.remarks import Refusal, Remark, Remarks
+    from pyopt.transforms.tiling.declared import Tiling
 
 __all__ = [
     "Attribute",
     "Block",
     "Builder",
+    "DestinationStyle",
     "Diagnostic",
     "DiagnosticError",
     "Dialect",
@@ -40,10 +43,13 @@ __all__ = [
     "PassFault",
     "PipelineError",
     "Refusal",
+    "Refused",
     "Region",
     "Remark",
     "Remarks",
+    "Schedule",
     "StringAttr",
+    "Tiling",
     "Trait",
     "Type",
     "Value",
@@ -65,12 +71,14 @@ _HOMES = {
     "ir.core": ("Block", "Operation", "Region", "Value"),
     "ir.diagnostics": ("Diagnostic", "DiagnosticError", "Invalid"),
     "ir.dialect": ("Dialect",),
-    "ir.interfaces": ("constant_of",),
+    "ir.interfaces": ("DestinationStyle", "constant_of"),
     "ir.interning": ("Attribute", "Type"),
     "ir.traits": ("Trait",),
     "pipeline.manager": ("PassFault",),
     "pipeline.passes": ("NoOptions", "Pass", "PipelineError"),
+    "schedule": ("Refused", "Schedule"),
     "transforms.remarks": ("Refusal", "Remark", "Remarks"),
+    "transforms.tiling.declared": ("Tiling",),
 }
 
 if not TYPE_CHECKING:  # A type checker that saw it would accept any name.

@@ -266,7 +266,8 @@ class DestinationStyle(Operation):
 
     @property
     def inits(self) -> list[Value]:
-        raise NotImplementedError
+        """Its last operands, unless its view says otherwise."""
+        return self.operands[len(self.operands) - len(self.results) :]
 
 
 class Structured(DestinationStyle):

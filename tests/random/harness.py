@@ -33,7 +33,7 @@ class Program(NamedTuple):
     inspect: Callable | None = None
     """Is given the module after the pipeline, and the remarks. Asserts what can be seen without running it."""
     schedule: Callable | None = None
-    """Is given a `pyopt.Schedule` of the module before the pipeline."""
+    """Is given the module before the pipeline, to apply scheduling primitives to it."""
 
 
 @dataclass
@@ -101,7 +101,7 @@ def _transform(seed, program, tally):
     before = pyopt.parse(program.text)
     after = before.clone()
     if program.schedule:
-        program.schedule(pyopt.Schedule(after))
+        program.schedule(after)
     remarks = after.run(program.pipeline)
     tally.remarks.update(remark.code for remark in remarks)
     if program.inspect:
