@@ -81,12 +81,15 @@ class BlockEffects:
             listed[span] = sorted(listed[span], key=_position)
 
     def merge(self, op: Operation, loop: Operation) -> None:
-        """Call this before `op`, which may stop the program, moves into `loop`."""
-        self._effects[loop], self._stops[loop] = self.of(loop) | self.of(op), True
+        """Call this before `op` moves into `loop`."""
+        self._effects[loop] = self.of(loop) | self.of(op)
+        self._stops[loop] = self.may_stop_program(loop) or self.may_stop_program(op)
         for listed in self._lists:
-            del listed[bisect_left(listed, op.position, key=_position)]
-            at = bisect_left(listed, loop.position, key=_position)
-            listed[at:at] = [] if listed[at : at + 1] == [loop] else [loop]
+            at = bisect_left(listed, op.position, key=_position)
+            if listed[at : at + 1] == [op]:
+                del listed[at]
+                at = bisect_left(listed, loop.position, key=_position)
+                listed[at:at] = [] if listed[at : at + 1] == [loop] else [loop]
 
     def only_reads(self, op: Operation) -> bool:
         return all(effect.kind in (EffectKind.READ, EffectKind.ALLOCATE) for effect in self.of(op))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import NamedTuple
 
+from pyopt.analysis.backward_slice import BlockEffects, SearchBudget
 from pyopt.analysis.progress import Progress
 from pyopt.dialects.scf.views import Forall
 from pyopt.ir.core import Block, Operation
@@ -13,7 +14,6 @@ from pyopt.ir.traits import Trait
 from pyopt.transforms.fusion.loops import TiledLoop, size_ties_around
 from pyopt.transforms.fusion.merging.planning import Plan, plan_merge
 from pyopt.transforms.fusion.merging.rewriting import apply_merge
-from pyopt.transforms.fusion.merging.shared_memory import LoopEffects
 from pyopt.transforms.fusion.report import byte_size
 from pyopt.transforms.remarks import Refusal, Remarks
 from pyopt.transforms.scheduling.context import Context
@@ -25,7 +25,9 @@ class Options(NamedTuple):
 
 
 def run(root: Operation, options: Options, remarks: Remarks) -> bool:
-    merger = _Merger(Context(remarks, noalias_args=options.noalias_args), options)
+    merger = _Merger(
+        Context(remarks, noalias_args=options.noalias_args), options, SearchBudget(sum(1 for _ in root.walk()))
+    )
     pending = [root]
     while pending:
         owner = pending.pop()
@@ -38,10 +40,10 @@ def run(root: Operation, options: Options, remarks: Remarks) -> bool:
 
 
 class _Merger:
-    def __init__(self, context: Context, options: Options) -> None:
+    def __init__(self, context: Context, options: Options, budget: SearchBudget) -> None:
         self.context = context
         self.options = options
-        self.progress = Progress()
+        self.budget = budget
         self.has_candidates = self.has_merged = False
 
     def merge_in(self, block: Block) -> None:
@@ -49,7 +51,7 @@ class _Merger:
         if len(loops) < 2 or not defines_before_use(block):
             return
         self.has_candidates = True
-        effects = LoopEffects(block, self.context.aliasing, self.progress)
+        effects = BlockEffects(block, self.context.aliasing, self.context.analysis(Progress))
         latest = {self._range_of(loops[0]): loops[0]}
         previous = loops[0]
         for loop in loops[1:]:
@@ -68,7 +70,7 @@ class _Merger:
         return loop.definition, loop.mapping if isinstance(loop, Forall) else None, *ends
 
     def _best_plan(
-        self, loop: TiledLoop, sibling: TiledLoop | None, previous: TiledLoop, effects: LoopEffects
+        self, loop: TiledLoop, sibling: TiledLoop | None, previous: TiledLoop, effects: BlockEffects
     ) -> Plan | Refusal:
         """Try the last loop that feeds it, and then the last with its range. The first refusal says the most."""
         makers = [value.op for op in loop.walk() for value in op.operands]
@@ -78,7 +80,7 @@ class _Merger:
             candidates.append(sibling or previous)
         refusals = []
         for candidate in dict.fromkeys(candidates):
-            plan = plan_merge(self.context, candidate, loop, effects)
+            plan = plan_merge(self.context, candidate, loop, effects, self.budget)
             if not isinstance(plan, Refusal):
                 return plan
             refusals.append(plan)

@@ -42,10 +42,10 @@ class Passed(NamedTuple):
 
 def plan_passing(pairing: Pairing, result: Value, users: Sequence[Operation], values: IndexValues) -> Passed | Refusal:
     """`users` are those of `result` in the later loop, which may be among them itself."""
-    first, second, name = pairing.first, pairing.second, result.name or "a result"
+    first, second, name = pairing.first, pairing.second, result.name or "a result of the earlier loop"
     own = _own_tile(first, result.index, pairing, values)
     if own is None:
-        reason = f"it uses {name}, of which an iteration of the earlier loop is not proved to finish a tile of its own"
+        reason = f"it uses {name}, which is not proved to be finished tile by tile"
         return Refusal("needs-whole-result", reason, first, "this is the earlier loop")
     output, is_covered = own
     tile = tuple([span and span.rewritten(pairing.in_second) for span in output.tile])
@@ -61,7 +61,7 @@ def plan_passing(pairing: Pairing, result: Value, users: Sequence[Operation], va
                 return Refusal("reads-other-tiles", reason, first, "this is the earlier loop")
             slices += starts
         elif not asked_size(user):
-            return Refusal("needs-whole-result", f"it uses all of {name} in each iteration", user, "this op uses it")
+            return Refusal("needs-whole-result", f"it uses {name} other than through slices", user, "this op uses it")
     reads = {}
     for read in slices:
         box = values.box(read)
@@ -107,7 +107,10 @@ def _reads_of_start(pairing: Pairing, index: int, tile: Tile, values: IndexValue
             return None
         if mine and theirs and not mine.rewritten(pairing.tied).same_as(theirs.rewritten(pairing.tied)):
             return None
-    return [op for op in accesses.slices if isinstance(op, ExtractSlice)] if isinstance(second, Forall) else []
+    if not isinstance(second, Forall):
+        return []
+    slices = [op for op in accesses.reads if isinstance(op, ExtractSlice)]
+    return slices if len(slices) == len(accesses.reads) else None
 
 
 def _lies_within(box: Box, tile: Tile, pairing: Pairing) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from pyopt.analysis.backward_slice import BackwardSlices, Tie
+from pyopt.analysis.backward_slice import BackwardSlices, BlockEffects, SearchBudget, Tie
 from pyopt.analysis.final_tiles import FinalTile, final_tile
 from pyopt.analysis.index_expr import Expr
 from pyopt.analysis.index_values import asked_size
@@ -14,14 +14,14 @@ from pyopt.ir.core import Operation, Value
 from pyopt.transforms.fusion.loops import TiledLoop
 from pyopt.transforms.fusion.merging.pairing import Pairing, pair_up
 from pyopt.transforms.fusion.merging.passed_tensors import Passed, plan_passing
-from pyopt.transforms.fusion.merging.shared_memory import LoopEffects, conflict_between
+from pyopt.transforms.fusion.merging.shared_memory import conflict_between
 from pyopt.transforms.remarks import Refusal
 from pyopt.transforms.scheduling.context import Context
 
 
 class Plan(NamedTuple):
     pairing: Pairing
-    effects: LoopEffects
+    effects: BlockEffects
     passed: list[Passed]
     lifted: list[Operation]
     """The ops between the loops that the later one needs, in order. They move above the earlier one."""
@@ -31,7 +31,9 @@ class Plan(NamedTuple):
     """The shared outputs of the later loop whose init the earlier one has too. They start from an empty tensor."""
 
 
-def plan_merge(context: Context, first: TiledLoop, second: TiledLoop, effects: LoopEffects) -> Plan | Refusal:
+def plan_merge(
+    context: Context, first: TiledLoop, second: TiledLoop, effects: BlockEffects, budget: SearchBudget | None = None
+) -> Plan | Refusal:
     """`first` stands before `second` in one block, and `effects` knows the ops from the one to the other."""
     pairing = pair_up(context, first, second, effects.may_stop_program(first))
     if isinstance(pairing, Refusal):
@@ -45,7 +47,7 @@ def plan_merge(context: Context, first: TiledLoop, second: TiledLoop, effects: L
     renewed = conflict_between(pairing, effects, context) or _shared_inits(pairing, passed, context)
     if isinstance(renewed, Refusal):
         return renewed
-    slices = BackwardSlices(first, effects, context.values)
+    slices = BackwardSlices(first, effects, context.values, budget)
     lifted = _make_room(pairing, {each.result for each in passed}, slices, effects)
     if isinstance(lifted, Refusal):
         return lifted
@@ -88,7 +90,7 @@ def _shared_init(init: Value, first: Operation) -> Refusal:
 
 
 def _make_room(
-    pairing: Pairing, passed: set[Value], slices: BackwardSlices, effects: LoopEffects
+    pairing: Pairing, passed: set[Value], slices: BackwardSlices, effects: BlockEffects
 ) -> list[Operation] | Refusal:
     first, second = pairing.first, pairing.second
     needed = slices.late([value for value in (*second.inits, *slices.captures(second)) if value not in passed])
@@ -104,6 +106,8 @@ def _make_room(
             if op is first:
                 return Refusal(code, f"{why} the whole earlier loop", first, "this is the earlier loop")
             if obstacle := slices.obstacle(op):
+                if obstacle.tie is Tie.DISTANCE:
+                    return Refusal("too-far", f"{why} {op.name}, and too many ops would have to move with that", op)
                 how = "uses a result of" if obstacle.tie is Tie.USE else "has to follow"
                 reason = f"{why} {op.name}, which cannot move above the earlier loop"
                 remedy = "run --fuse-consumer or --fuse-producer first" if obstacle.tie is Tie.USE else None

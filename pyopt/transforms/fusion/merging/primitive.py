@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from pyopt.analysis.backward_slice import BlockEffects
 from pyopt.analysis.progress import Progress
 from pyopt.ir.core import Operation
 from pyopt.ir.dominance import defines_before_use
 from pyopt.transforms.fusion.loops import TiledLoop
 from pyopt.transforms.fusion.merging.planning import plan_merge
 from pyopt.transforms.fusion.merging.rewriting import apply_merge
-from pyopt.transforms.fusion.merging.shared_memory import LoopEffects
 from pyopt.transforms.remarks import Refusal
 from pyopt.transforms.scheduling.context import Context
 
@@ -27,7 +27,7 @@ def fuse_loops(context: Context, first: Operation, second: Operation) -> TiledLo
     span: list[Operation] = [first]
     while span[-1] is not second and span[-1].next is not None:
         span.append(span[-1].next)
-    plan = plan_merge(context, first, second, LoopEffects(span, context.aliasing, context.analysis(Progress)))
+    plan = plan_merge(context, first, second, BlockEffects(span, context.aliasing, context.analysis(Progress)))
     if isinstance(plan, Refusal):
         return plan
     apply_merge(plan, context)

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from pyopt.analysis.boxes import Box, Tile
 from pyopt.analysis.index_values import asked_size
-from pyopt.analysis.loop_writes import Insertion
 from pyopt.dialects.scf.views import For, Forall
-from pyopt.dialects.tensor.views import Empty, ExtractSlice, ParallelInsertSlice
+from pyopt.dialects.tensor.views import Empty, ExtractSlice, ParallelInsertSlice, SliceInsertion
 from pyopt.ir.core import Value
 from pyopt.ir.types import Type
 from pyopt.transforms.fusion.consumer.narrowing import stop_writing
@@ -29,7 +28,7 @@ def _bring_together(plan: Plan, context: Context) -> None:
     with plan.effects.reordering(first, second):
         for op in plan.lifted:
             op.move_before(first)
-    plan.effects.merge(second, into=first)
+    plan.effects.merge(second, first)
     # From here on, all that the later loop can see is defined before the earlier one, or by it.
     second.move_after(first)
     assert first.parent is not None
@@ -98,7 +97,7 @@ class _Merge:
         else:
             last = passed.output.writes.last
             tile = None
-            if isinstance(last, Insertion) and self.context.values.box(last) == passed.output.writes.box:
+            if isinstance(last, SliceInsertion) and self.context.values.box(last) == passed.output.writes.box:
                 tile = self.body.with_dims(last.source, last.dropped_dims)
         for read, box in passed.reads.items():
             if tile is None:

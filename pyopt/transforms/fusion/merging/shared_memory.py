@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import islice
-from operator import attrgetter
 from typing import Final, NamedTuple
 
 from pyopt.analysis.backward_slice import BlockEffects
 from pyopt.analysis.boxes import Box, Range
-from pyopt.analysis.dependence import has_separate_elements
 from pyopt.analysis.index_expr import Counter, is_nonnegative, linear_in, same, values_in
 from pyopt.analysis.index_values import IndexValues
+from pyopt.analysis.windows import has_separate_elements
 from pyopt.dialects.memref.views import SubView
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.effects import Effect
@@ -23,22 +21,6 @@ from pyopt.transforms.scheduling.context import Context
 
 MAX_ACCESSES: Final = 200
 """A loop with more takes no further loop that has effects, so that merging a long run of loops stays linear."""
-_position = attrgetter("position")
-
-
-class LoopEffects(BlockEffects):
-    """The effects of a block's ops, kept true while its loops are merged."""
-
-    def merge(self, loop: Operation, into: Operation) -> None:
-        """Call this while `loop` still stands in its place."""
-        self._effects[into] = self.of(into) | self.of(loop)
-        self._stops[into] = self.may_stop_program(into) or self.may_stop_program(loop)
-        for listed in self._lists:
-            at = bisect_left(listed, loop.position, key=_position)
-            if listed[at : at + 1] == [loop]:
-                del listed[at]
-                at = bisect_left(listed, into.position, key=_position)
-                listed[at:at] = [] if listed[at : at + 1] == [into] else [into]
 
 
 class _Access(NamedTuple):
@@ -81,8 +63,8 @@ def _located(op: Operation, effect: Effect, loop: Operation, values: IndexValues
     access = op.definition.footprint and op.definition.footprint(op)
     if access and access.whole is buffer and access.sizes is None and not isinstance(access.offsets, AppliedMap):
         box = tuple([Range(values.of(index), 1) for index in access.offsets])
-    while buffer is not None and buffer.is_defined_inside(loop) and isinstance(buffer.op, SubView):
-        buffer, box = buffer.op.source, values.box(buffer.op)
+    while buffer is not None and buffer.is_defined_inside(loop) and isinstance(view := buffer.op, SubView):
+        buffer, box = view.source, values.box(view)
     if buffer is None or box is None or buffer.is_defined_inside(loop):
         return _Access(op, effect, None)
     return _Access(op, effect, buffer, box)
