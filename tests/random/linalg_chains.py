@@ -19,6 +19,7 @@ class Chain(Builder):
     def text(self):
         steps = [self.elementwise] * 4 + [self.matmul] * 3
         steps += [self.transpose, self.broadcast, self.reduce, self.running_total, self.odd_map, self.pack]
+        steps += [self.odd_result]
         steps += [self.hand_made_loop, *([self.softmax] * 3 if self.is_float else [self.window] * 3)]
         last = self.input(self.extents(2))
         for _ in range(self.random.randint(2, 7)):
@@ -189,6 +190,23 @@ class Chain(Builder):
         inits = [(self.destination([*outer, Extent(size)]), subscripts(range(rank)))]
         return self.generic([False] * rank, inputs, inits, [self.arith("%y0", "add", "%x0", "%x0")])
 
+    def odd_result(self, source):
+        """Writes the last dimension backwards, to a diagonal, or to one column of many."""
+        *outer, last = source.shape
+        kept, loop = subscripts(range(len(outer))), f"d{len(outer)}"
+        if len(outer) > 1 or last.size == 0:
+            return None
+        shape, written = self.random.choice(
+            [
+                ([*outer, last], [*kept, f"{last.size - 1} - {loop}"]),
+                ([*outer, last, last], [*kept, loop, loop]),
+                ([*outer, last, Extent(2)], [*kept, loop, "1"]),
+                ([*outer, Extent(last.size + 1)], [*kept, f"{loop} + 1"]),
+            ]
+        )
+        inputs, body = [(source, [*kept, loop])], [self.arith("%y0", "sub", "%x0", "%x1")]
+        return self.generic([False] * len(source.shape), inputs, [(self.accumulator(shape), written)], body)
+
     def window(self, source):
         """A convolution or a pool, with a stride and a dilation."""
         if len(source.shape) != 3:
@@ -268,7 +286,7 @@ def generate(seed):
 
 
 def pipeline(seed, text):
-    """Tilings of some of the function's ops, then the fusions in either order, and mostly the clean-up."""
+    """Tilings of some of the function's ops, then the fusions in any order, and mostly the clean-up."""
     chance = random.Random(f"pipeline {seed}")
     present = sorted({word for word in text.split() if word.startswith("linalg.")} - _NOT_TILED)
     passes = []
@@ -280,9 +298,13 @@ def pipeline(seed, text):
             options.append("loop=forall")
         if chance.random() < 0.3:
             options.append(f"interchange={','.join(map(str, chance.sample(range(4), chance.randint(2, 4))))}")
+        if chance.random() < 0.15 and "f32" not in text:
+            options.append("split-reduction")
         passes.append(f"linalg-tile{{{' '.join(options)}}}")
     fusions = [f"fuse-producer{{recompute={chance.random() < 0.3} post-ops={chance.random() < 0.3}}}", "fuse-consumer"]
     passes += chance.choice([fusions, fusions, fusions[::-1], fusions * 2])
+    if chance.random() < 0.4:
+        passes.insert(chance.randint(len(passes) - 2, len(passes)), "fuse-loops")
     return passes + ["canonicalize", "cse"] * (chance.random() < 0.7)
 
 
