@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from pyopt.dialects.affine import behaviour, checks, legibility, syntax, views
+from pyopt.dialects.affine import behaviour, checks, generic_form, syntax, views
 from pyopt.dialects.atomic_kinds import ATOMIC_KINDS
 from pyopt.dialects.control_flow import check_branch
 from pyopt.dialects.deferred_rules import index_rule
@@ -99,7 +99,7 @@ FOR = DIALECT.op(
     check=checks.for_bounds,
     check_context=checks.for_body,
     check_origins=checks.loop_origins,
-    needs_generic_form=legibility.for_is_illegible,
+    needs_generic_form=generic_form.needed_by_for,
 )
 
 PARALLEL = DIALECT.op(
@@ -124,7 +124,7 @@ PARALLEL = DIALECT.op(
     check=checks.parallel,
     check_context=checks.parallel_body,
     check_origins=checks.loop_origins,
-    needs_generic_form=legibility.parallel_is_illegible,
+    needs_generic_form=generic_form.needed_by_parallel,
 )
 
 IF = DIALECT.op(
@@ -160,7 +160,7 @@ _ACCESS: dict[str, Any] = {
     "properties": {"map": MAP},
     "footprint": footprints.at_subscripts,
     "check_origins": checks.access_origins,
-    "needs_generic_form": legibility.access_is_illegible,
+    "needs_generic_form": generic_form.needed_by_access,
 }
 _LOAD = {**_ACCESS, "operands": _SUBSCRIPTED, "effects": behaviour.load_effects}
 _STORE = {**_ACCESS, "effects": behaviour.store_effects}
@@ -224,7 +224,7 @@ PREFETCH = DIALECT.op(
     effects=observable,
     check=checks.subscripts,
     check_origins=checks.hint_origins,
-    needs_generic_form=legibility.access_is_illegible,
+    needs_generic_form=generic_form.needed_by_access,
 )
 
 
@@ -237,7 +237,7 @@ def _dma(mnemonic: str, view: type[views.Dma], effects: Effects) -> OpDef:
         effects=effects,
         check=checks.dma,
         check_origins=checks.hint_origins,
-        needs_generic_form=legibility.dma_is_illegible,
+        needs_generic_form=generic_form.needed_by_dma,
     )
 
 

@@ -14,30 +14,30 @@ from pyopt.ir.interfaces import AppliedMap
 from pyopt.ir.types import INDEX
 
 
-def access_is_illegible(op: Subscripted) -> bool:
+def needed_by_access(op: Subscripted) -> bool:
     # This runs on every access that is printed, so first rule out what is by far the most common.
     for value in op.operands[op.MEMREF_AT + 1 :]:
         if value.op is not None and len(value.op.results) > 1:
-            return _is_illegible(op.subscripts)
-    return op.property_as("map", AffineMap).symbol_count > 0 and _is_illegible(op.subscripts)
+            return _would_be_misread(op.subscripts)
+    return op.property_as("map", AffineMap).symbol_count > 0 and _would_be_misread(op.subscripts)
 
 
-def dma_is_illegible(op: Dma) -> bool:
+def needed_by_dma(op: Dma) -> bool:
     """Its custom form has no place for other attributes, or for the types of its sizes."""
     if len(op.attributes.entries) > len(op.MAPS) or any(size.type is not INDEX for size in op.sizes):
         return True
-    return any(_is_illegible(element.subscripts) for element in op.elements)
+    return any(_would_be_misread(element.subscripts) for element in op.elements)
 
 
-def for_is_illegible(op: For) -> bool:
+def needed_by_for(op: For) -> bool:
     return op.step < 0
 
 
-def parallel_is_illegible(op: Parallel) -> bool:
-    return any(map(_is_illegible, [*op.lower_bounds, *op.upper_bounds]))
+def needed_by_parallel(op: Parallel) -> bool:
+    return any(map(_would_be_misread, [*op.lower_bounds, *op.upper_bounds]))
 
 
-def _is_illegible(applied: AppliedMap) -> bool:
+def _would_be_misread(applied: AppliedMap) -> bool:
     map_, operands = applied
     is_dim: dict[Value, bool] = {}
     groups: set[tuple[Operation, int]] = set()
