@@ -10,9 +10,11 @@ from typing import Final, TypeVar
 from pyopt.interpreter.errors import CannotRun, OverLimit, Trap
 
 MAX_STEPS: Final = 5_000_000
-"""A step is one scalar op, a microsecond or two. Array ops cost more, by the rates below."""
-STEPS_PER_SHAPED_OP: Final = 2
-"""The fixed cost of an op that gives a vector, a tensor or a memref."""
+"""A step is one simple scalar op, about two microseconds. Other ops cost more, by the rates below."""
+MAX_STEPS_PER_FUNCTION: Final = 8_000_000
+"""For all the calls that checking one function makes, in the original and in every changed module."""
+STEPS_PER_OTHER_OP: Final = 3
+"""The fixed cost of an op that is not simple: one that takes several NumPy calls, or gives a shaped value."""
 STEPS_PER_ARRAY_OP: Final = 8
 ELEMENTS_PER_STEP: Final = 256
 PRODUCTS_PER_STEP: Final = 4096
@@ -28,12 +30,13 @@ _Trip = TypeVar("_Trip")
 
 
 class Budget:
-    __slots__ = ("_live_bytes", "_unaudited", "left", "steps")
+    __slots__ = ("_live_bytes", "_unaudited", "is_exhausted", "left", "steps")
 
     def __init__(self, steps: int, live_bytes: Callable[[], int]) -> None:
         self.steps = self.left = steps
         self._live_bytes = live_bytes
         self._unaudited = 0
+        self.is_exhausted = False
 
     @property
     def spent(self) -> int:
@@ -64,14 +67,15 @@ class Budget:
         yield from remaining
 
     def _exhausted(self) -> OverLimit:
+        self.is_exhausted = True
         return OverLimit(f"exceeds the work limit of {self.steps:,} steps")
 
-    def allocate(self, shape: Sequence[int]) -> None:
-        """Pay for an array before it is made."""
+    def allocate(self, shape: Sequence[int], cost: int = 1) -> None:
+        """Pay for an array before it is made. `cost` is how many times as much work that is as a copy."""
         count = checked_count(shape)
         if count > MAX_ELEMENTS:
             raise OverLimit(f"needs an array of {count:,} elements, over the limit of {MAX_ELEMENTS:,}")
-        self.spend(STEPS_PER_ARRAY_OP + count // ELEMENTS_PER_STEP)
+        self.spend(cost * (STEPS_PER_ARRAY_OP + count // ELEMENTS_PER_STEP))
         self._unaudited += count
         if self._unaudited >= MAX_ELEMENTS:
             self._unaudited = 0

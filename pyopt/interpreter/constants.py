@@ -6,11 +6,11 @@ import numpy as np
 
 from pyopt.interpreter.budget import Budget
 from pyopt.interpreter.errors import CannotRun
-from pyopt.interpreter.numbers import Array, integers_of, numbers_of
+from pyopt.interpreter.numbers import Array, Complexes, integers_of, numbers_of
 from pyopt.interpreter.values import splat
 from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr
 from pyopt.ir.elements import DenseElementsAttr, DenseResourceAttr, SparseElementsAttr, element_bytes
-from pyopt.ir.types import ShapedType
+from pyopt.ir.types import Type, element_of
 
 
 def constant_value(attribute: Attribute, budget: Budget) -> Array:
@@ -40,9 +40,12 @@ def constant_value(attribute: Attribute, budget: Budget) -> Array:
     raise CannotRun("has a kind of constant that the interpreter does not support")
 
 
-def _decode(data: bytes, type_: ShapedType) -> Array:
+def _decode(data: bytes, type_: Type) -> Array:
     """Little-endian numbers of any whole number of bytes."""
-    numbers, size = numbers_of(type_), element_bytes(type_.element)
+    numbers, size = numbers_of(type_), element_bytes(element_of(type_))
+    if isinstance(numbers, Complexes):
+        parts = _decode(data, numbers.part.type)
+        return numbers.of_parts(parts[::2], parts[1::2])
     if size in (1, 2, 4, 8):
         return numbers.from_bits(np.frombuffer(data, f"<u{size}"))
     padded = np.pad(np.frombuffer(data, np.uint8).reshape(-1, size), [(0, 0), (0, 8 - size)])

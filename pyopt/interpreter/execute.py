@@ -11,7 +11,7 @@ from pyopt.dialects.func.views import Function
 from pyopt.interpreter.errors import CannotRun, Stop
 from pyopt.interpreter.machine import Machine, require_supported
 from pyopt.interpreter.memory import Buffer, memref_type_for
-from pyopt.interpreter.numbers import Array, Floats, Integers, numbers_of
+from pyopt.interpreter.numbers import Array, Integers, numbers_of
 from pyopt.interpreter.semantics.catalog import semantics_of
 from pyopt.interpreter.values import Datum, Partial, data_of
 from pyopt.ir.core import Operation
@@ -75,7 +75,7 @@ def _imported(machine: Machine, what: str, type_: Type, given: Any) -> Array:
     shape = type_.shape if isinstance(type_, ShapedType) else array.shape if isinstance(type_, ContainerType) else ()
     if not shapes_may_match(array.shape, shape):
         raise ValueError(f"{what} has the shape {array.shape}, which does not fit {type_}")
-    if array.size and array.dtype.kind not in ("biuf" if isinstance(n, Floats) else "biu"):
+    if array.size and array.dtype.kind not in {"c": "biufc", "f": "biuf"}.get(n.dtype.kind, "biu"):
         raise TypeError(f"{what} holds {array.dtype}, which does not fit {type_}")
     if (
         memref_type_for(type_, shape)

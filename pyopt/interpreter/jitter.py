@@ -20,9 +20,11 @@ class Jitter:
     def reseed(self, seed: int, sign: int) -> None:
         """The two signs of one seed give opposite errors."""
         self._random, self._sign = np.random.default_rng(seed), sign
+        self.was_used = False
 
     def disturbed(self, n: Floats, total: Array, magnitude: Array) -> Array:
         """`total`, off by about the rounding error of a number of that `magnitude`."""
+        self.was_used = True
         share = self._shares(np.shape(total))
         if n.dtype.kind == "c":
             share = share + 1j * self._shares(np.shape(total))

@@ -10,7 +10,7 @@ import numpy as np
 
 from pyopt.dialects.func.views import Function
 from pyopt.dialects.memref.views import Global
-from pyopt.interpreter.budget import MAX_CALL_DEPTH, MAX_RANK, MAX_STEPS, STEPS_PER_SHAPED_OP, Budget
+from pyopt.interpreter.budget import MAX_CALL_DEPTH, MAX_RANK, MAX_STEPS, STEPS_PER_OTHER_OP, Budget
 from pyopt.interpreter.constants import constant_value
 from pyopt.interpreter.errors import CannotRun, OverLimit, Stop
 from pyopt.interpreter.jitter import Jitter
@@ -20,7 +20,8 @@ from pyopt.interpreter.values import Datum, data_of, without_repeats
 from pyopt.ir.attributes import UNIT
 from pyopt.ir.core import Block, Operation, Region, Value
 from pyopt.ir.symbols import Symbols
-from pyopt.ir.types import ContainerType, FunctionType, ShapedType, Type, VectorType
+from pyopt.ir.traits import Trait
+from pyopt.ir.types import F32, F64, I32, I64, INDEX, ContainerType, FunctionType, ShapedType, Type, VectorType
 
 Frame = dict[Any, Datum]
 """The values of one call, by their Value."""
@@ -32,6 +33,11 @@ Kernel = Callable[..., Datum]
 """A function from an op's operands to its result."""
 
 _PAGE = 4096
+_SIMPLE_OPS = {
+    *[f"arith.{name}" for name in ("addi", "subi", "muli", "addf", "subf", "mulf", "divf", "select")],
+    *("memref.load", "affine.load", "affine.apply"),
+}
+_SIMPLE_TYPES = {INDEX, I32, I64, F32, F64}
 
 
 class Semantics(NamedTuple):
@@ -42,6 +48,21 @@ class Semantics(NamedTuple):
     """Whether the step returns a sequence of results, rather than the only one or nothing."""
     lanewise: bool
     """Whether the step, given arrays where it has scalar operands, does its work for each element of them."""
+
+
+class Reached(NamedTuple):
+    """The parts of a module that have run."""
+
+    blocks: set[Block]
+    repeated_loops: set[Operation]
+    """Those that made more than one trip."""
+    choices: set[tuple[Operation, bool]]
+    """Each `arith.select` on a single condition, with the value that this had."""
+
+    def include(self, other: Reached) -> None:
+        self.blocks.update(other.blocks)
+        self.repeated_loops.update(other.repeated_loops)
+        self.choices.update(other.choices)
 
 
 class Machine:
@@ -59,9 +80,9 @@ class Machine:
         self.globals: dict[Global, Buffer] = {}
         """Those that have been used since the start."""
         self.printed: list[tuple[Type, Datum] | str] = []
-        self.entered: set[Block] = set()
-        self.repeated: set[Operation] = set()
-        """The loops that have made more than one trip."""
+        self.reached = Reached(set(), set(), set())
+        self.gaps: dict[Operation, float] = {}
+        """For each comparison of scalars, how far apart its operands were the first time that it ran."""
         self.stack_allocations: list[Allocation] = []
         self._frames: list[Frame] = []
         self._next_address = _PAGE
@@ -163,7 +184,7 @@ class Machine:
 
         def run(frame: Frame, arguments: Sequence[Datum]) -> Sequence[Datum]:
             self.budget.spend(cost)
-            self.entered.add(block)
+            self.reached.blocks.add(block)
             frame.update(zip(parameters, arguments, strict=True))
             try:
                 for key, step in steps:
@@ -202,7 +223,9 @@ class Machine:
 
 def _fixed_cost(op: Operation) -> int:
     """The steps that each execution of an op costs, apart from those that grow with the size of its arrays."""
-    return STEPS_PER_SHAPED_OP if op.results and isinstance(op.results[0].type, ContainerType) else 1
+    if not op.results or op.has(Trait.CONSTANT):
+        return 1
+    return 1 if op.name in _SIMPLE_OPS and op.results[0].type in _SIMPLE_TYPES else STEPS_PER_OTHER_OP
 
 
 def require_supported(type_: Type) -> None:

@@ -98,9 +98,9 @@ class Buffer(Cells):
         self.allocation, self.base, self.offset, self.strides = allocation, base, offset, tuple(strides)
 
     @classmethod
-    def allocate(cls, type_: MemRefType, shape: Sequence[int], budget: Budget) -> Self:
+    def allocate(cls, type_: MemRefType, shape: Sequence[int], budget: Budget, *, has_gaps: bool = False) -> Self:
         """New memory in the layout of `type_`, none of it written yet."""
-        offset, strides = _layout(type_, shape)
+        offset, strides = _layout(type_, shape, int(has_gaps))
         budget.allocate(shape)
         size = max(_reach(offset, shape, strides)[1] + 1, 0) if math.prod(shape) else 0
         if size > math.prod(shape):
@@ -151,8 +151,11 @@ def _reach(offset: int, shape: Sequence[int], strides: Sequence[int]) -> tuple[i
     return offset + sum([span for span in spans if span < 0]), offset + sum([span for span in spans if span > 0])
 
 
-def _layout(type_: MemRefType, shape: Sequence[int]) -> tuple[int, list[int]]:
-    """An offset and strides that fit the type. A layout that is not strided is held row-major, which looks the same."""
+def _layout(type_: MemRefType, shape: Sequence[int], gap: int) -> tuple[int, list[int]]:
+    """An offset and strides that fit the type. Each dynamic one is `gap` more than it needs to be.
+
+    A layout that is not strided is held row-major, which looks the same to the program.
+    """
     declared = None if type_.layout is None else strides_and_offset(type_)
     if declared is None:
         return 0, row_major_strides(shape)
@@ -162,6 +165,6 @@ def _layout(type_: MemRefType, shape: Sequence[int]) -> tuple[int, list[int]]:
     )
     for dim in reversed(range(len(shape))):
         if strides[dim] == DYNAMIC:
-            strides[dim] = span
-            span *= max(shape[dim], 1)
-    return (-_reach(0, shape, strides)[0] if offset == DYNAMIC else offset), strides
+            strides[dim] = span + gap
+            span = strides[dim] * max(shape[dim], 1)
+    return (gap - _reach(0, shape, strides)[0] if offset == DYNAMIC else offset), strides

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from pyopt.interpreter.errors import CannotRun
-from pyopt.ir.types import FloatType, IndexType, IntegerType, Type, element_of
+from pyopt.ir.types import ComplexType, FloatType, IndexType, IntegerType, Type, element_of
 
 Array = Any
 """A NumPy array or scalar. The two mix freely, which NumPy's own types cannot say."""
@@ -120,6 +120,35 @@ class Floats(Numbers):
         return _for_each_distinct(lambda bits: self.format.encode(float(bits.view(np.float64))), patterns, np.uint32)
 
 
+class Complexes(Floats):
+    """Pairs of floats. They round as their parts do, and `width` counts both parts."""
+
+    def __init__(self, type_: ComplexType, part: Floats) -> None:
+        self.type, self.width, self.part = type_, 2 * part.width, part
+        self.format, self.epsilon = part.format, part.epsilon
+        self.dtype = np.dtype(np.complex128 if part.width == 64 else np.complex64)
+        self.is_native = part.width >= 32 and part.is_native
+
+    def of_parts(self, real: Array, imaginary: Array) -> Array:
+        # `real + 1j * imaginary` would turn an infinite imaginary part into a real NaN.
+        whole = np.empty(np.broadcast(real, imaginary).shape, self.dtype)
+        whole.real, whole.imag = self.part.fit(real), self.part.fit(imaginary)
+        return whole[()]
+
+    def fit(self, x: Array) -> Array:
+        return x if self.is_native and x.dtype == self.dtype else self.of_parts(x.real, x.imag)
+
+    def from_bits(self, bits: Array) -> Array:
+        """The real part is in the low bits."""
+        wide, shift = bits.astype(np.uint64), np.uint64(self.part.width)
+        low = wide & np.uint64(2**self.part.width - 1)
+        return self.of_parts(self.part.from_bits(low), self.part.from_bits(wide >> shift))
+
+    def to_bits(self, x: Array) -> Array:
+        real, imaginary = [self.part.to_bits(self.part.fit(part)).astype(np.uint64) for part in (x.real, x.imag)]
+        return real | imaginary << np.uint64(self.part.width)
+
+
 def _with_sticky_bit(x: Array) -> Array:
     """Shortens 64-bit integers so that a double holds them exactly, and they still round to the same narrow float."""
     if x.dtype.kind not in "iu" or x.dtype.itemsize < 8:
@@ -141,12 +170,20 @@ def numbers_of(type_: Type) -> Numbers:
         return Integers(element)
     if isinstance(element, FloatType) and element.width <= 64:
         return Floats(element)
+    if isinstance(element, ComplexType) and isinstance(element.element, FloatType) and element.element.width <= 64:
+        return Complexes(element, Floats(element.element))
     raise CannotRun(f"uses the type {element}, which the interpreter does not support")
 
 
 def integers_of(type_: Type) -> Integers:
     numbers = numbers_of(type_)
     assert isinstance(numbers, Integers)
+    return numbers
+
+
+def complexes_of(type_: Type) -> Complexes:
+    numbers = numbers_of(type_)
+    assert isinstance(numbers, Complexes)
     return numbers
 
 

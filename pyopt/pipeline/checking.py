@@ -70,11 +70,25 @@ class ResultChecker:
         """One for each function that was not checked, before the pipeline or after some pass."""
         return self._reference.warnings
 
+    @property
+    def ran(self) -> bool:
+        """See `Comparison.ran`."""
+        warnings = self.warnings
+        return Comparison("unknown" if warnings else "same", warnings).ran
+
 
 class Comparison(NamedTuple):
     verdict: Literal["same", "different", "unknown"]
     diagnostics: list[Diagnostic]
     """An error for each function that differs, and a warning for each that was not checked."""
+
+    @property
+    def ran(self) -> bool:
+        """Whether every function could be run and judged, though perhaps no call reached some part of one."""
+        from pyopt.interpreter.comparison.reference import is_about_a_part
+
+        is_judged = all(found.severity == "error" or is_about_a_part(found) for found in self.diagnostics)
+        return is_judged and (self.verdict != "unknown" or any(map(is_about_a_part, self.diagnostics)))
 
     @property
     def exit_status(self) -> int:

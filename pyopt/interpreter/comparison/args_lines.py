@@ -26,7 +26,9 @@ from pyopt.ir.types import (
 
 _MARK = re.compile(r"//[ \t]*ARGS:[ \t]*(.*)")
 _CALL = re.compile(r'(@[\w$.-]+|@"[^"]*")\s*\((.*)\)\s*(?://.*)?\s*')
-_ITEM = re.compile(r"(?P<value>.*?)(?:\s*=\s*(?:%(?P<argument>\d{1,9})|@(?P<symbol>[\w$.-]+)))?")
+_ITEM = re.compile(
+    r"(?P<value>.*?)(?:\s*=\s*(?:%(?P<argument>\d{1,9})(?P<shift>\s*[-+]\s*\d{1,9})?|@(?P<symbol>[\w$.-]+)))?"
+)
 _SHAPED = re.compile(r"(\w+)<((?:\d{1,18}x)*)([^,?]+?)\s*(?:,.*)?>")
 _BRACKET_OR_COMMA = re.compile(r"->|[<(\[{>)\]},]")
 
@@ -78,6 +80,7 @@ def _split(text: str, start: int, end: int) -> list[tuple[str, int]]:
 def _call(function: Function, items: Sequence[tuple[str, Location]]) -> Call:
     arguments: list[Argument] = []
     shared: dict[int, int | SymbolRefAttr] = {}
+    shifts: dict[int, int] = {}
     for number, (type_, (text, here)) in enumerate(zip(function.type.inputs, items, strict=True)):
         item = _ITEM.fullmatch(text)
         assert item is not None
@@ -87,11 +90,17 @@ def _call(function: Function, items: Sequence[tuple[str, Location]]) -> Call:
                 target = int(item["argument"]) if item["argument"] else SymbolRefAttr(item["symbol"])
                 _check_sharing(function, number, target)
                 shared[number] = shared.get(target, target) if isinstance(target, int) else target
+                if isinstance(target, int) and (
+                    shift := shifts.get(target, 0) + int("".join((item["shift"] or "0").split()))
+                ):
+                    if not isinstance(shared[number], int):
+                        raise ValueError("a memref that shares the memory of a global starts where the global does")
+                    shifts[number] = shift
         except ValueError as problem:
             raise DiagnosticError(
                 here, f"ARGS gives {quoted(text)} for an argument of type {type_}: {problem}"
             ) from None
-    return Call(tuple(arguments), shared=shared)
+    return Call(tuple(arguments), shared=shared, shifts=shifts)
 
 
 def _argument(type_: Type, text: str) -> Argument:

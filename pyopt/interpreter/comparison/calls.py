@@ -2,53 +2,73 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
-from typing import Final, Literal, NamedTuple
+from typing import Final, NamedTuple
 
 import numpy as np
 
 from pyopt.dialects.func.views import Function
 from pyopt.dialects.memref.views import Global
+from pyopt.interpreter.comparison.fillings import FILLINGS, Filling, filled
 from pyopt.interpreter.errors import CannotRun
 from pyopt.interpreter.machine import Machine, require_supported
 from pyopt.interpreter.memory import Buffer, memref_type_for
-from pyopt.interpreter.numbers import Array, Integers, Numbers, numbers_of
+from pyopt.interpreter.numbers import Integers, numbers_of
 from pyopt.interpreter.values import Datum
 from pyopt.ir.attributes import SymbolRefAttr
-from pyopt.ir.types import DYNAMIC, I1, ContainerType, FloatType, MemRefType, ShapedType, Type
+from pyopt.ir.elements import element_bytes
+from pyopt.ir.types import DYNAMIC, I1, ComplexType, ContainerType, FloatType, MemRefType, ShapedType, Type, element_of
 
 DEFAULT_INTEGER: Final = 3
 DEFAULT_EXTENT: Final = 6
+_COST_OF_FILLING = 2
 
 Argument = int | float | tuple[int, ...] | None
 """A scalar's value, or a container's shape. None leaves a float to the call's `filling`."""
-
-Filling = Literal["mixed", "positive", "whole"]
-"""mixed: floats between -1 and 1, integers from 1 to 5, which can serve as subscripts and divisors.
-positive: floats between 0 and 2, for roots and logarithms, and integers from 0 to 2.
-whole: whole numbers around 0, for ties, zeros and signs."""
-FILLINGS: Final[tuple[Filling, ...]] = ("mixed", "positive", "whole")
 
 
 class Call(NamedTuple):
     arguments: tuple[Argument, ...]
     filling: Filling = "mixed"
+    constants: tuple[float, ...] = ()
+    """Numbers to place among the elements."""
     shared: Mapping[int, int | SymbolRefAttr] = MappingProxyType({})
-    """For a buffer argument, the earlier one or the global that starts at the same place in memory."""
+    """For a buffer argument, the earlier one or the global whose memory it shares."""
+    shifts: Mapping[int, int] = MappingProxyType({})
+    """For a buffer argument that shares the memory of an earlier one, how many elements later it starts."""
+    has_gaps: bool = False
+    """Whether buffers with a dynamic offset or dynamic strides leave gaps before and between their elements."""
+    after: tuple[tuple[str, Call], ...] = ()
+    """Calls that run first, each with its function's name, and leave their state in the globals."""
+
+    def integers_and_sizes(self) -> list[int]:
+        shapes = [argument if isinstance(argument, tuple) else [argument] for argument in self.arguments]
+        return [number for shape in shapes for number in shape if isinstance(number, int)]
 
     def spell(self, function: Function) -> str:
         """As an ARGS line has it."""
         items = list(map(_spell_argument, function.type.inputs, self.arguments))
         for number, other in self.shared.items():
             items[number] += f" = %{other}" if isinstance(other, int) else f" = {other}"
+            if shift := self.shifts.get(number):
+                items[number] += f" {'+' if shift > 0 else '-'} {abs(shift)}"
         return f"{SymbolRefAttr(function.symbol)}({', '.join(items)})"
+
+    def describe(self, name: str, functions: Mapping[str, Function]) -> str:
+        """The call of `functions[name]`, with all that its spelling leaves out."""
+        text = self.spell(functions[name]) + FILLINGS[self.filling]
+        if self.has_gaps:
+            text += " with gaps in the dynamic layouts"
+        earlier = [call.spell(functions[other]) for other, call in self.after]
+        return f"{text} after {' and '.join(earlier)}" if earlier else text
 
 
 def default_argument(type_: Type) -> Argument:
     if isinstance(type_, ContainerType):
         return tuple([DEFAULT_EXTENT if size == DYNAMIC else size for size in declared_shape(type_)])
-    return None if isinstance(type_, FloatType) else DEFAULT_INTEGER
+    return None if isinstance(type_, FloatType | ComplexType) else DEFAULT_INTEGER
 
 
 def declared_shape(type_: ContainerType) -> Sequence[int]:
@@ -76,48 +96,57 @@ def make_arguments(call: Call, function: Function, machine: Machine) -> list[Dat
     values: list[Datum] = []
     for number, (type_, argument) in enumerate(zip(function.type.inputs, call.arguments, strict=True)):
         require_supported(type_)
-        n, random = numbers_of(type_), np.random.default_rng([FILLINGS.index(call.filling), number])
+        n = numbers_of(type_)
         if isinstance(argument, tuple):
-            machine.budget.allocate(argument)
-            data, memref_type = _noise(random, n, argument, call.filling), memref_type_for(type_, argument)
-            values.append(data if memref_type is None else Buffer.holding(memref_type, data, machine.budget))
+            machine.budget.allocate(argument, cost=_COST_OF_FILLING)
+            value = filled(n, argument, call.filling, number, call.constants)
+            if memref_type := memref_type_for(type_, argument):
+                data, value = value, Buffer.allocate(memref_type, argument, machine.budget, has_gaps=call.has_gaps)
+                value.set(..., data)
+            values.append(value)
         elif argument is None:
-            values.append(_noise(random, n, (), call.filling)[()])
+            values.append(filled(n, (), call.filling, number, call.constants)[()])
         else:
             with np.errstate(all="ignore"):
-                values.append(n.of(int(argument)) if isinstance(n, Integers) else n.fit(np.float64(argument)))
+                values.append(n.of(int(argument)) if isinstance(n, Integers) else n.fit(np.float64(argument))[()])
     for target in dict.fromkeys(call.shared.values()):
-        _share_memory(
-            values, [number for number, other in call.shared.items() if other == target], target, function, machine
-        )
+        numbers = [number for number, other in call.shared.items() if other == target]
+        if isinstance(target, int):
+            _overlap(values, {number: call.shifts.get(number, 0) for number in [target, *numbers]}, function, machine)
+        else:
+            _place_on_global(values, numbers, target, function, machine)
+    for value in values:
+        if isinstance(value, Buffer):
+            machine.address_of(value)  # Given now, the addresses are the same in both modules.
     return values
 
 
-def _noise(random: np.random.Generator, n: Numbers, shape: Sequence[int], filling: Filling) -> Array:
-    if isinstance(n, Integers):
-        lowest, highest = (0, 1) if n.width == 1 else {"mixed": (1, 5), "positive": (0, 2), "whole": (-9, 9)}[filling]
-        return n.fit(random.integers(lowest, highest, shape, np.int8, endpoint=True))
-    if filling == "whole":
-        return n.fit(random.integers(-3, 3, shape, np.int8, endpoint=True))
-    # Odd multiples of 1/1024: never 0, and short enough to read in a message.
-    steps = random.integers(0, 1024, shape, np.int16) * 2 + (1 if filling == "positive" else -1023)
-    return n.fit(np.asarray(steps / 1024))
+def _overlap(values: list[Datum], shifts: Mapping[int, int], function: Function, machine: Machine) -> None:
+    """Move the buffer arguments named in `shifts` into one allocation, each that many elements from a common place."""
+    starts = {number: shift - min(shifts.values()) for number, shift in shifts.items()}
+    size = max([start + values[number].base.data.size for number, start in starts.items()])
+    element = element_of(function.type.inputs[min(shifts)])
+    whole = Buffer.allocate(MemRefType([size], element, None, None), [size], machine.budget)
+    for number in sorted(starts, reverse=True):
+        old, start = values[number], starts[number]
+        base = whole.viewed(operator.itemgetter(slice(start, None)))
+        new = Buffer(whole.allocation, base, old.offset, old.shape, old.strides, start * _stored_bytes(element))
+        new.set(..., old.get())
+        values[number] = new
 
 
-def _share_memory(
-    values: list[Datum], numbers: list[int], target: int | SymbolRefAttr, function: Function, machine: Machine
+def _stored_bytes(element: Type) -> int:
+    """In compiled code, each element takes up a power of two."""
+    return 1 << (element_bytes(element) - 1).bit_length()
+
+
+def _place_on_global(
+    values: list[Datum], numbers: list[int], target: SymbolRefAttr, function: Function, machine: Machine
 ) -> None:
-    """Make the arguments `numbers` views of one allocation with `target`."""
-    if isinstance(target, int):
-        numbers = [target, *numbers]
-        owner = max([values[number] for number in numbers], key=lambda buffer: buffer.base.data.size)
-    else:
-        definition = machine.symbols.lookup(function, target)
-        if not isinstance(definition, Global) or not can_share_memory(
-            function.type.inputs[numbers[0]], definition.type
-        ):
-            raise CannotRun(f"cannot be given {target}, which is no longer a global of that element type")
-        owner = machine.global_buffer(definition)
+    definition = machine.symbols.lookup(function, target)
+    if not isinstance(definition, Global) or not can_share_memory(function.type.inputs[numbers[0]], definition.type):
+        raise CannotRun(f"cannot be given {target}, which is no longer a global of that element type")
+    owner = machine.global_buffer(definition)
     for number in numbers:
         buffer = values[number]
         values[number] = owner.view(buffer.offset, buffer.shape, buffer.strides)

@@ -16,6 +16,7 @@ from pyopt.ir.types import FunctionType, Type
 
 _ULPS = 8
 """How far f32 and f64 may differ without a reduction to blame, as when a folder rounds exp() the other way."""
+_COST_OF_COMPARING = 4
 _GONE = "a buffer that has been freed or has left its scope"
 
 
@@ -31,7 +32,7 @@ class Observed(NamedTuple):
 Observation = Observed | str
 """Text stands for what has no elements: a function, a printed string, or a buffer that is gone."""
 Outcome = dict[str, Observation]
-"""By what a message calls it, such as "result 0"."""
+"""The keys are the labels that messages use, such as "result 0"."""
 
 
 def observe(machine: Machine, type_: Type, value: Datum, *, is_result: bool = False) -> Observation:
@@ -39,7 +40,7 @@ def observe(machine: Machine, type_: Type, value: Datum, *, is_result: bool = Fa
         assert isinstance(value, Function)
         return f"@{value.symbol}"
     if not isinstance(value, Buffer):
-        machine.budget.allocate(value.shape)
+        machine.budget.allocate(value.shape, cost=_COST_OF_COMPARING)
         return Observed(type_, value)
     if value.allocation.ended:
         return _GONE
@@ -102,15 +103,26 @@ def _mismatches(before: Observed, after: Observed, slack: Array) -> Array:
 
 
 def _rounding_allowance(n: Numbers, expected: Array) -> Array:
-    """Relative to the element, or to its neighbours up to a size of 1 where it is a small difference of such."""
-    if not isinstance(n, Floats) or n.width < 32:
+    """Relative to the element. A small one may be the difference of larger ones, so the median counts too, up to 1."""
+    if not isinstance(n, Floats) or n.epsilon > 2.0**-23:
         return 0.0
-    size = np.where(np.isfinite(expected), np.abs(expected, dtype=np.float64), 0)
+    size = magnitude(expected)
     return _ULPS * n.epsilon * np.maximum(size, min(np.median(size), 1))
+
+
+def magnitude(x: Array) -> Array:
+    """Absolute values as doubles, with 0 for those that are not finite."""
+    return np.where(np.isfinite(x), np.abs(_widened(x)), 0)
+
+
+def _widened(x: Array) -> Array:
+    return x.astype(np.complex128 if x.dtype.kind == "c" else np.float64)
 
 
 def distance(a: Array, b: Array) -> Array:
     """0 between two NaNs, and infinite between a NaN and a number."""
+    if a.dtype.kind == "c":
+        return np.hypot(distance(a.real, b.real), distance(a.imag, b.imag))
     if a.dtype.kind != "f":
         return (np.maximum(a, b).astype(np.uint64) - np.minimum(a, b).astype(np.uint64)).astype(np.float64)
     gap = np.abs(a.astype(np.float64) - b.astype(np.float64))

@@ -8,6 +8,8 @@ from pyopt.dialects.func.views import Function
 from pyopt.dialects.memref.views import Global
 from pyopt.interpreter.budget import MAX_STEPS
 from pyopt.interpreter.comparison.calls import Call, make_arguments
+from pyopt.interpreter.comparison.coverage import Coverage
+from pyopt.interpreter.comparison.hints import Hints, hints_in, reachable_ops
 from pyopt.interpreter.comparison.outcomes import Observation, Outcome, observe
 from pyopt.interpreter.errors import Stop
 from pyopt.interpreter.jitter import Jitter
@@ -17,6 +19,8 @@ from pyopt.interpreter.semantics.catalog import semantics_of
 from pyopt.ir.attributes import SymbolRefAttr
 from pyopt.ir.core import Operation
 from pyopt.ir.symbols import symbol_name, visibility
+
+_STEPS_PER_CALL = 50
 
 
 class Program:
@@ -34,6 +38,7 @@ class Program:
             elif isinstance(op, Global):
                 self.globals[self._unique(self._path(op), self.globals)] = op
         self._global_names: dict[Operation, str] = {op: name for name, op in self.globals.items()}
+        self._code: dict[str, tuple[Hints, Coverage]] = {}
 
     def _path(self, op: Operation) -> str:
         names = [
@@ -52,11 +57,26 @@ class Program:
             name = f"{path} (number {number})"
         return name
 
+    def hints(self, name: str) -> Hints:
+        return self._read(name)[0]
+
+    def coverage(self, name: str) -> Coverage:
+        return self._read(name)[1]
+
+    def _read(self, name: str) -> tuple[Hints, Coverage]:
+        if name not in self._code:
+            ops = reachable_ops(self.functions[name], self.machine.symbols)
+            self._code[name] = hints_in(ops, self.machine.symbols), Coverage(ops)
+        return self._code[name]
+
     def run(self, name: str, call: Call, steps: int = MAX_STEPS) -> Outcome:
         """The results, buffer arguments, printed values, and the globals that the call used. Raises Stop."""
         function, machine = self.functions[name], self.machine
         machine.start(steps)
         try:
+            for earlier, earlier_call in call.after:
+                machine.run(self.functions[earlier], make_arguments(earlier_call, self.functions[earlier], machine))
+            machine.budget.spend(_STEPS_PER_CALL)
             arguments = make_arguments(call, function, machine)
             results = machine.run(function, arguments)
             outcome: Outcome = {}

@@ -9,6 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from pyopt.dialects.arith.views import Compare
+from pyopt.interpreter.budget import STEPS_PER_ARRAY_OP
 from pyopt.interpreter.constants import constant_value
 from pyopt.interpreter.errors import CannotRun
 from pyopt.interpreter.machine import Frame, Kernel, Machine, Step
@@ -63,7 +64,7 @@ def _binary(op: Operation, machine: Machine) -> Step:
 
 
 def binary_step(op: Operation, machine: Machine, name: str) -> Step:
-    n, function = numbers_of(op.result.type), _with_promises(op, name)
+    n, function = numbers_of(op.result.type), _with_promises(op, machine, name)
     is_plain = n.is_native and function is BINARY[name] and name in _AS_IN_NUMPY
     kernel = _AS_IN_NUMPY[name] if is_plain else functools.partial(function, n)
     if name in ("addf", "subf", "mulf"):
@@ -83,7 +84,7 @@ def binary_step(op: Operation, machine: Machine, name: str) -> Step:
 _UNBOUNDED: dict[str, Kernel] = {**_AS_IN_NUMPY, "shli": lambda a, b: a << b % 64}
 
 
-def _with_promises(op: Operation, name: str) -> Binary:
+def _with_promises(op: Operation, machine: Machine, name: str) -> Binary:
     """The result is poison where a flag such as `nsw` or `exact` promises what does not hold."""
     function, flags = BINARY[name], enum_case(op, "overflowFlags", "none")
     if flags != "none":
@@ -98,6 +99,7 @@ def _with_promises(op: Operation, name: str) -> Binary:
 
     def promising(n: Integers, a: Array, b: Array) -> Datum:
         result = function(n, a, b)
+        machine.budget.spend(STEPS_PER_ARRAY_OP + data_of(result).size // 8)  # The test uses Python's integers.
         return partial(data_of(result), undefined_in(result) | breaks(n, n, data_of(result), a, b))
 
     return promising
@@ -141,14 +143,25 @@ def _multiply_extended(op: Operation, machine: Machine) -> Kernel:
 # Comparing and choosing
 
 
+def recording_gap(op: Operation, machine: Machine, compare: Kernel) -> Kernel:
+    """The gaps let the checker work out which arguments would make a comparison come out the other way."""
+
+    def kernel(a: Array, b: Array) -> Array:
+        if op not in machine.gaps and not a.shape and not b.shape:
+            machine.gaps[op] = a.item() - b.item()
+        return compare(a, b)
+
+    return kernel
+
+
 @elementwise("arith.cmpi")
 def _compare_integers(op: Compare, machine: Machine) -> Kernel:
-    return integer_comparison(op.predicate, integers_of(op.operands[0].type))
+    return recording_gap(op, machine, integer_comparison(op.predicate, integers_of(op.operands[0].type)))
 
 
 @elementwise("arith.cmpf")
 def _compare_floats(op: Compare, machine: Machine) -> Kernel:
-    return float_comparison(op.predicate)
+    return recording_gap(op, machine, float_comparison(op.predicate))
 
 
 @runs("arith.select", lanewise=True)
@@ -162,6 +175,7 @@ def _select(op: Operation, machine: Machine) -> Step:
             return selected(choice, frame[if_true], frame[if_false])
         if is_numeric and type(choice) is Partial:
             return never_written(frame[if_true].shape, data_of(frame[if_true]).dtype)
+        machine.reached.choices.add((op, bool(choice)))
         return frame[if_true] if choice else frame[if_false]
 
     return with_one_shape(op, machine, select) if isinstance(condition.type, ShapedType) else select

@@ -8,6 +8,7 @@ from pyopt.interpreter.semantics import (  # noqa: F401
     arith,
     bufferization,
     cf,
+    complex,
     func,
     index,
     linalg,

@@ -6,7 +6,7 @@ import numpy as np
 
 from pyopt.interpreter.machine import Kernel, Machine, Step
 from pyopt.interpreter.numbers import integers_of
-from pyopt.interpreter.semantics.arith import binary_step
+from pyopt.interpreter.semantics.arith import binary_step, recording_gap
 from pyopt.interpreter.semantics.arithmetic import BINARY, integer_comparison
 from pyopt.interpreter.semantics.table import elementwise, enum_case, runs
 from pyopt.ir.core import Operation
@@ -22,7 +22,7 @@ def _binary(op: Operation, machine: Machine) -> Step:
 
 @elementwise("index.cmp")
 def _compare(op: Operation, machine: Machine) -> Kernel:
-    return integer_comparison(enum_case(op, "pred"), integers_of(INDEX))
+    return recording_gap(op, machine, integer_comparison(enum_case(op, "pred"), integers_of(INDEX)))
 
 
 @runs("index.sizeof", lanewise=True)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from pyopt.interpreter.budget import ELEMENTS_PER_STEP
 from pyopt.interpreter.errors import Trap
 from pyopt.interpreter.machine import Kernel, Machine
 from pyopt.interpreter.numbers import Array, Floats, Integers, integers_of, numbers_of, truth
@@ -14,6 +15,9 @@ from pyopt.interpreter.semantics.multiply_add import fused_multiply_add
 from pyopt.interpreter.semantics.reduction import disturbed_if_accumulating
 from pyopt.interpreter.semantics.table import elementwise
 from pyopt.ir.core import Operation
+
+_COST_OF_FUNCTION = 2
+"""How many more steps a function takes than an addition of the same arrays."""
 
 
 def _round_half_away(x: Array) -> Array:
@@ -42,7 +46,12 @@ _ON_DOUBLES: dict[str, Callable[..., Array]] = {
 @elementwise(*[f"math.{name}" for name in _ON_DOUBLES])
 def _float_function(op: Operation, machine: Machine) -> Kernel:
     n, function = numbers_of(op.result.type), _ON_DOUBLES[op.name.removeprefix("math.")]
-    return lambda *operands: n.fit(function(*[operand.astype(np.float64) for operand in operands]))
+
+    def compute(*operands: Array) -> Array:
+        machine.budget.spend(_COST_OF_FUNCTION * operands[0].size // ELEMENTS_PER_STEP)
+        return n.fit(function(*[operand.astype(np.float64) for operand in operands]))
+
+    return compute
 
 
 @elementwise("math.rsqrt")

@@ -287,7 +287,7 @@ def _reshape(op: Operation, machine: Machine) -> Kernel:
 def _view_bytes(op: Operation, machine: Machine) -> Step:
     source, shift, *sizes = op.operands
     read_shape, n = shape_reader(op.result.type, sizes), numbers_of(op.result.type)
-    if not n.is_native:
+    if not n.is_native or n.width > 64:
         raise CannotRun(f"views bytes as {n.type}, which the interpreter does not support")
 
     def view(frame: Frame) -> Buffer:

@@ -37,7 +37,7 @@ def trips(op: Operation, machine: Machine, ranges: Sequence[range]) -> Iterator[
     machine.budget.spend(_STEPS_PER_LOOP)
     machine.budget.require(count)
     if count > 1:
-        machine.repeated.add(op)
+        machine.reached.repeated_loops.add(op)
     if not count:
         return iter(())
     return machine.budget.paced(zip(ranges[0]) if len(ranges) == 1 else itertools.product(*ranges), count)

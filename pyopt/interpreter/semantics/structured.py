@@ -32,6 +32,7 @@ from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import Structured
 from pyopt.ir.types import MemRefType, TensorType
 
+_STEPS_PER_OPERAND = 12
 _POINTS_PER_BOX = 2**18
 _POINTS_PER_EINSUM = 2**24
 _STEPS_PER_EINSUM = 100
@@ -49,6 +50,11 @@ class _Output(NamedTuple):
     axes: list[int]
 
 
+def _kind_of(combiner: Operation) -> str:
+    """A complex sum is a sum of floats in each part."""
+    return "addf" if combiner.name == "complex.add" else combiner.name.removeprefix("arith.")
+
+
 def _plan_folding(op: Structured, maps: Sequence[AffineMap]) -> list[_Output] | None:
     outputs = []
     accumulators = op.body.arguments[len(op.inputs) :]
@@ -58,7 +64,7 @@ def _plan_folding(op: Structured, maps: Sequence[AffineMap]) -> list[_Output] | 
             outputs.append(_Output(yielded, None, axes))
             continue
         combiner = yielded.op
-        if combiner is None or combiner.name.removeprefix("arith.") not in COMBINERS or not space.is_projection(map_):
+        if combiner is None or _kind_of(combiner) not in COMBINERS or not space.is_projection(map_):
             return None
         if accumulator.uses != {combiner: 1} or yielded.uses != {op.body.terminator: 1}:
             return None
@@ -122,6 +128,7 @@ class StructuredRunner:
         if 0 in extents:
             return inits if self._op.results else ()
         budget = self._machine.budget
+        budget.spend(_STEPS_PER_OPERAND * len(operands))
         outputs = [init.writable() if type(init) is Buffer else Cells.copy_of(init, budget) for init in inits]
         if self._on_arrays and not self._overlaps(operands):
             self._run_on_arrays(frame, extents, inputs, outputs)
@@ -206,9 +213,7 @@ class StructuredRunner:
         for number, (term, combiner, axes) in enumerate(self._outputs):
             if combiner is not None:
                 old, terms = arguments[self._input_count + number], splat(news[number], list(map(len, box)))
-                news[number] = fold(
-                    self._machine, combiner.name.removeprefix("arith."), numbers_of(term.type), old, terms, axes
-                )
+                news[number] = fold(self._machine, _kind_of(combiner), numbers_of(term.type), old, terms, axes)
         return news
 
     def _contract(self, frame: Frame, extents: Sequence[int], inputs: Sequence[Array], target: Cells) -> None:
