@@ -55,8 +55,11 @@ class ResultChecker:
         for name, location, description, notes in self._differences(root):
             raise DiagnosticError(location, f"'{pass_name}' changed what {name} computes: {description}", *notes)
 
-    def after_step(self, step_name: str, step_location: Location, root: Operation) -> None:
+    def after_step(
+        self, step_name: str, step_location: Location, root: Operation, *, distinct_arguments: bool = False
+    ) -> None:
         """Like `after_pass`, for one op of a transform script. The error is at that op, with a note at the function."""
+        self._distinct_arguments |= distinct_arguments
         for name, location, description, notes in self._differences(root):
             message = f"'{step_name}' changed what {name} computes: {description}"
             raise DiagnosticError(step_location, message, Note(location, f"{name} is defined here"), *notes)
