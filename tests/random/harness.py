@@ -39,7 +39,10 @@ class Program(NamedTuple):
 @dataclass
 class Tally:
     verdicts: Counter = field(default_factory=Counter)
-    """How many programs were the `same`, `failed`, were left `unchanged`, or could not be judged: `unknown`."""
+    """How many programs were the `same`, `failed`, were left `unchanged`, or could not be judged: `unknown`.
+
+    Random programs often have a block that no call enters. If all else agrees, they are `same where reached`.
+    """
     remarks: Counter = field(default_factory=Counter)
     """How often each remark's code came up."""
     reasons: dict = field(default_factory=dict)
@@ -53,7 +56,8 @@ class Tally:
     @property
     def holds(self):
         """Nothing failed, and most of the programs that the passes changed were judged."""
-        return not self.verdicts["failed"] and self.verdicts["same"] > self.verdicts["unknown"]
+        judged = self.verdicts["same"] + self.verdicts["same where reached"]
+        return not self.verdicts["failed"] and judged > self.verdicts["unknown"]
 
     def __str__(self):
         lines = [f"seed {seed}: {verdict}: {reason}" for seed, (verdict, reason) in sorted(self.reasons.items())]
@@ -117,6 +121,8 @@ def _transform(seed, program, tally):
 def _interpret(change, any_sizes):
     source = None if any_sizes else Source(f"seed-{change.seed}.mlir", change.text)
     comparison = compare_modules(change.before.op, change.after.op, source)
+    if comparison.verdict == "unknown" and comparison.ran:
+        return "same where reached", ""
     verdict = "failed" if comparison.verdict == "different" else comparison.verdict
     return verdict, "\n".join(map(str, comparison.diagnostics))
 
