@@ -16,16 +16,22 @@ from pyopt.ir.traits import Trait
 _NEEDS_A_LOOK = Trait.TERMINATOR | Trait.SYMBOL
 _MAY_END = Trait.TERMINATOR | Trait.OPAQUE
 
+_MOST_SIGNATURES = 1 << 15
+
+_sound_signatures: set[tuple[object, ...]] = set()
+"""The definitions, with their types, properties and attributes, that have passed `_check_alone` in any module."""
+
 
 def verify(root: Operation) -> None:
     """Raise DiagnosticError at the first fault in `root` or anything in it."""
+    if len(_sound_signatures) > _MOST_SIGNATURES:
+        _sound_signatures.clear()
     _Verifier(root).run()
 
 
 class _Verifier:
     def __init__(self, root: Operation) -> None:
         self.root = root
-        self.sound_signatures: set[tuple[object, ...]] = set()
         self.symbols = Symbols()
         self.symbol_users: list[Operation] = []
         self.origin_users: list[Operation] = []
@@ -42,7 +48,7 @@ class _Verifier:
             _check_use(user, value, dominance)
 
     def visit_ops(self, op: Operation | None, stop: Operation | None = None) -> None:
-        in_scope, sound_signatures = self.in_scope, self.sound_signatures
+        in_scope, sound_signatures = self.in_scope, _sound_signatures
         while op is not stop and op is not None:
             definition = op.definition
             regions, successors = op.regions, op.successors

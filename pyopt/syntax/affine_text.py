@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -35,12 +36,29 @@ Written = int | Name | WrittenSymbol | WrittenBinary
 
 
 def combine(kind: str, lhs: Written, rhs: Written, source: Source, offset: int) -> WrittenBinary:
-    depth = 1 + max(side.depth if isinstance(side, WrittenBinary) else 0 for side in (lhs, rhs))
+    left, right = lhs.depth if type(lhs) is WrittenBinary else 0, rhs.depth if type(rhs) is WrittenBinary else 0
+    depth = 1 + (left if left > right else right)
     if depth > MAX_NESTING:
         raise DiagnosticError(
             Location(source, offset), f"an affine expression may be nested {MAX_NESTING} deep at most"
         )
     return WrittenBinary(kind, lhs, rhs, offset, depth)
+
+
+# The same few subscripts are written over and over, and a cache is quicker than simplifying and interning them again.
+_remembered = functools.lru_cache(maxsize=1024)
+_constant = _remembered(Constant)
+_map = _remembered(AffineMap)
+
+
+@_remembered
+def _variable(is_symbol: bool, position: int) -> AffineExpr:
+    return Symbol(position) if is_symbol else Dim(position)
+
+
+@_remembered
+def _binary(kind: str, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
+    return OPERATORS[kind](lhs, rhs)
 
 
 class Binder:
@@ -57,27 +75,30 @@ class Binder:
         if name.text in self._bound:
             raise self._error(name.offset, f"'{name.text}' is declared twice")
         names = self.symbols if is_symbol else self.dims
-        self._bound[name.text] = Symbol(len(names)) if is_symbol else Dim(len(names))
+        variable = self._bound[name.text] = _variable(is_symbol, len(names))
         names.append(name)
-        return self._bound[name.text]
+        return variable
 
     def map_of(self, results: Iterable[Written]) -> AffineMap:
         """The map with these results. Its operands are then `dims + symbols`."""
-        bound = [self.bind(result) for result in results]
-        return AffineMap(len(self.dims), len(self.symbols), bound)
+        bound = tuple([self.bind(result) for result in results])
+        return _map(len(self.dims), len(self.symbols), bound)
 
     def bind(self, written: Written) -> AffineExpr:
-        if isinstance(written, int):
+        if isinstance(written, Name):
+            name = written
+        elif isinstance(written, int):
             if not -(2**63) <= written < 2**63:
                 raise Invalid(f"the constant {written} does not fit in an index")
-            return Constant(int(written))
-        if isinstance(written, WrittenBinary):
+            return _constant(int(written))
+        elif isinstance(written, WrittenBinary):
             return self._bind_binary(written)
-        name = written.name if isinstance(written, WrittenSymbol) else written
-        if name.text in self._bound:
-            return self._bound[name.text]
-        if name.text.startswith("%") and self.takes_values:
-            return self.declare(name, isinstance(written, WrittenSymbol))
+        else:
+            name = written.name
+        if known := self._bound.get(name.text):
+            return known
+        if self.takes_values and name.text[0] == "%":
+            return self.declare(name, name is not written)
         wanted = "a %value" if self.takes_values else "a declared dimension or symbol"
         raise self._error(name.offset, f"'{name.text}' is not {wanted}{did_you_mean(name.text, self._bound)}")
 
@@ -87,7 +108,7 @@ class Binder:
             raise self._error(written.offset, "this product is not affine: both of its sides depend on dimensions")
         if kind not in (ADD, MUL) and not rhs.is_symbolic:
             raise self._error(written.offset, f"this {kind} is not affine: its right side depends on a dimension")
-        return OPERATORS[kind](lhs, rhs)
+        return _binary(kind, lhs, rhs)
 
     def _error(self, offset: int, message: str) -> DiagnosticError:
         return DiagnosticError(Location(self.source, offset), message)

@@ -35,6 +35,7 @@ class AttributeReader:
     array_attribute = ArrayAttr
     unknown_location = UnknownLoc
     affine_symbol = WrittenSymbol
+    copied = list
 
     def __init__(self, lexer: Lexer) -> None:
         self._lexer = lexer

@@ -25,7 +25,7 @@ from itertools import count
 from types import CodeType, FunctionType
 from typing import Any, Final, NamedTuple
 
-from pyopt.ir.attributes import Attribute, DenseArrayAttr, DictAttr
+from pyopt.ir.attributes import EMPTY, Attribute, DenseArrayAttr, DictAttr
 from pyopt.ir.core import SEGMENT_SIZES
 from pyopt.ir.definition import OpDef
 from pyopt.ir.diagnostics import Invalid, counted
@@ -192,5 +192,6 @@ class _Signatures(dict[tuple[Any, ...], Signature]):
         result_types = [type_ for group in definition.results for type_ in types[group]]
         if len(self) >= _MOST_SIGNATURES:
             self.clear()
-        signature = self[written] = operand_types, result_types, DictAttr(properties), DictAttr(attributes)
+        dictionaries = DictAttr(properties) if properties else EMPTY, DictAttr(attributes) if attributes else EMPTY
+        signature = self[written] = operand_types, result_types, *dictionaries
         return signature

@@ -126,8 +126,14 @@ class MixedIndices(Directive):
 
     def read(self, draft: Draft, parsed: list[Name | int]) -> None:
         dynamic, static = self.names
-        draft.operands[dynamic] = [item for item in parsed if isinstance(item, Name)]
-        draft.attributes[static] = DenseArrayAttr([DYNAMIC if isinstance(item, Name) else item for item in parsed])
+        names, numbers = [], []
+        for item in parsed:
+            if isinstance(item, int):
+                numbers.append(item)
+            else:
+                names.append(item)
+                numbers.append(DYNAMIC)
+        draft.operands[dynamic], draft.attributes[static] = names, DenseArrayAttr(numbers)
 
     def write(self, op: Operation, printer: Printer) -> str:
         return f"[{self.write_items(op, printer)}]"

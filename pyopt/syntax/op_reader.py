@@ -22,9 +22,6 @@ from pyopt.syntax.scope import Scope
 
 WrittenLocation = LocationAttr | LocationAlias
 
-_GenericHead = tuple[OpStart, list[Name], list[Name] | None, DictAttr | None]
-"""The start of a generic op, its operands, its successors and its properties."""
-
 _NO_REGIONS: Final[Mapping[str, list[Region]]] = {}
 
 
@@ -82,16 +79,30 @@ class OpReader:
 
     # The generic form
 
-    def generic_head(self, *head: Any) -> _GenericHead:
+    def generic_head(self, *head: Any) -> tuple[Any, ...]:
         # MLIR goes on with the default dialect of the enclosing op, but prints by that of this one.
         self._default_dialects.append((head[1][0].default_dialect, self._default_dialects[-1][-1]))
-        return head[1:]
+        return head
 
-    def generic_op(
-        self, head: _GenericHead, regions: list[Region] | None, attributes: DictAttr | None, signature: Type
+    def generic_tail(
+        self, head: tuple[Any, ...], regions: list[Region], attributes: DictAttr | None, signature: Type
     ) -> Operation:
         self._default_dialects.pop()
-        (definition, location, results), names, successors, properties = head
+        _, start, names, successors, properties = head
+        return self.generic_op(None, start, names, successors, properties, attributes, signature, regions)
+
+    def generic_op(
+        self,
+        _: object,
+        start: OpStart,
+        names: Sequence[Name] | None,
+        successors: Sequence[Name] | None,
+        properties: DictAttr | None,
+        attributes: DictAttr | None,
+        signature: Type,
+        regions: Sequence[Region] = (),
+    ) -> Operation:
+        (definition, location, results), names = start, names or ()
         if not isinstance(signature, FunctionType):
             fault = Invalid(f"needs a function type such as (i32) -> i32 after its ':', not {signature}")
             raise fault.about(definition.name, self._at_signature(location))
@@ -107,7 +118,7 @@ class OpReader:
             properties,
             attributes,
             location,
-            regions or (),
+            regions,
             [scope.labelled(label) for label in successors] if successors else (),
         )
         scope.add(op, results)

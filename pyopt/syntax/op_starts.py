@@ -11,6 +11,7 @@ from pyopt.ir.locations import Location, Source
 from pyopt.syntax import tokens
 from pyopt.syntax.draft import Name
 from pyopt.syntax.error_messages import unknown_op
+from pyopt.syntax.lalr import Token, token
 from pyopt.syntax.rows import Rows
 from pyopt.syntax.tokens import RESULTS, SPACE, SUFFIX, WORD, pattern
 
@@ -32,7 +33,7 @@ class OpStarts:
         self._registry = registry
         self._rows = rows
         self._allow_unknown = allow_unknown
-        self._known: dict[str, tuple[str, OpDef]] = {}
+        self._known: dict[str, tuple[Token, OpDef]] = {}
 
     def split(self, start: int) -> tuple[str, int, Results]:
         """The name of the op whose text begins at `start`, as it is written; its offset; and the results before it."""
@@ -43,19 +44,19 @@ class OpStarts:
         after = word.end() if word else tokens.string_end(self._source, offset, self._end) + 1
         return text[offset:after], offset, results
 
-    def token(self, written: str, offset: int, results: Results) -> tuple[str, OpStart]:
-        """The kind and the value of the token that follows OP_START."""
-        kind, definition = self._known.get(written) or self._look_up(written, offset)
-        return kind, (definition, Location(self._source, offset), results)
+    def form(self, written: str, offset: int, results: Results) -> tuple[Token, OpStart]:
+        """The token that follows OP_START, and its value."""
+        form, definition = self._known.get(written) or self._look_up(written, offset)
+        return form, (definition, Location(self._source, offset), results)
 
-    def _look_up(self, written: str, offset: int) -> tuple[str, OpDef]:
+    def _look_up(self, written: str, offset: int) -> tuple[Token, OpDef]:
         if written[0] == '"':
             name = tokens.read_string(self._source, offset, offset + len(written) - 1)
             kind = "$GENERIC_FORM"
         else:
             name = written if self._rows.form(written) else self._full_name(written, offset)
             kind = self._rows.forms[name]
-        found = kind, self._definition(name, offset)
+        found = token(kind), self._definition(name, offset)
         if name in written:  # What a name without its prefix stands for depends on the op around it.
             self._known[written] = found
         return found

@@ -45,7 +45,7 @@ def parse(
     lexer = Lexer(source, end, rows, starts)
     ops = OpReader(lexer, registry, scope, starts)
     aliases, resources = Aliases(lexer, registry, allow_unknown_ops), Resources(lexer, registry)
-    lexer.actions.readers = [ops, aliases, resources, TypeReader(), AttributeReader(lexer), ElementsReader()]
+    lexer.readers = [ops, aliases, resources, TypeReader(), AttributeReader(lexer), ElementsReader()]
 
     scope.open_region(start)
     top_level = scope.current_block()

@@ -21,7 +21,7 @@ Action = int | Reduction
 """A number is the state to shift into."""
 
 Row = dict[Any, Any]
-"""The Action for each key of the table. `lalr.Parser` adds what it has worked out for each Guess."""
+"""The Action for each key of the table. The parser adds what it has worked out for each Token and Rule."""
 
 _STRIDE: Final = 1 << 20
 """The states of the nth table are numbered from n times this."""

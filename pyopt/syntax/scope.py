@@ -76,9 +76,10 @@ class Scope:
         """Put the op at the end of the current block, and name its results. Each name stands for that many."""
         (self.block or self.current_block()).append(op)
         if len(results) == 1 and len(op.results) == 1:
-            (text, offset), count = results[0]
-            if count == 1:
-                self.define(text, offset, op.results[0])
+            (text, _), count = results[0]
+            if count == 1 and not self.awaited and text not in self.values:
+                value = self.values[text] = op.results[0]
+                value.name = text
                 return
         if results:
             self._define_results(op, results)

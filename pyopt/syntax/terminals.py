@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyopt.syntax.lalr import END
+from pyopt.syntax.lalr import END, OP_START
 from pyopt.syntax.rows import Rows
 from pyopt.syntax.tokens import NUMBER, RESULTS, SPACE, SUFFIX, VALUE, WORD, is_scalar_type, pattern
-
-OP_START: Final = "$OP_START"
 
 _SHORTEST: Final = rf'{WORD}|->|::|\#-}}|{NUMBER}|[#!^]{SUFFIX}|@{WORD}|@"|{{-\#|.|\Z'
 
@@ -25,7 +23,7 @@ WHOLE: Final[dict[str, tuple[str, str]]] = {
     "$TYPE": ("type", rf"(?:\([^()]*+\) -> )?{_RESULT_TYPES}"),
     "$ATTRIBUTE": (
         "attribute",
-        rf'\{{{_IN_BRACES}|(?:\[[^]["]*+\]|\[[\w", ]{{0,200}}+\]|"[^"]{{0,200}}+"|#?[\w$.+-]++(?:{_ANGLED}|(?!<)))'
+        rf'\{{{_IN_BRACES}|(?:\[[^]["]*+\]|\[(?:"\w*+"(?:, )?)++\]|"[^"]{{0,200}}+"|#?[\w$.+-]++(?:{_ANGLED}|(?!<)))'
         rf"(?: : \w++(?!<))?(?!{SPACE}:)",
     ),
     "$DICTIONARY": ("dictionary", rf"\{{{_IN_BRACES}"),
@@ -33,14 +31,28 @@ WHOLE: Final[dict[str, tuple[str, str]]] = {
 }
 """For each token that is made by a parse of its own: its start rule, and its usual extent."""
 
-_GENERIC_NAME: Final = r'"[\w.]++"(?=\()'
+_GENERIC_NAME: Final = r'"\w++\.[\w.]*+"(?=\()'
+_INTEGER_LIST: Final = r"\[(?:\d{1,18}+(?:, |(?=\]))){1,16}+(?<! )\]"
+_WHOLE_LEXEMES: Final = "|".join(
+    [
+        rf"(?:tensor|memref|vector|array|affine_map|!{SUFFIX}){_ANGLED}",
+        rf"\([^()%]*+\) -> {_RESULT_TYPES}",
+        rf"\{{(?=\w){_IN_BRACES}",
+        _INTEGER_LIST,
+        _GENERIC_NAME,
+        # Only in a list is it plain that no `: type` follows these.
+        rf'(?:"\w*+"|#{SUFFIX}{_ANGLED})(?=[],}}])',
+        # A name must not pass for an alias where a body follows it.
+        rf"[#!]{SUFFIX}<",
+    ]
+)
 
 LEXEME: Final = pattern(
-    rf"{SPACE}(?:((?!%)(?:[]),<>=[]|(?:tensor|memref|vector|!{SUFFIX}){_ANGLED}|[#!]{SUFFIX}(?=<)<|{_GENERIC_NAME}"
-    rf"|\([^()%]*+\)\ ->\ {_RESULT_TYPES}|\{{(?=\w){_IN_BRACES}|{_SHORTEST})|%(?!{SUFFIX}))"
-    rf"|(%{SUFFIX})\ =\ ([a-z]\w*+\.[\w$.]*+|{_GENERIC_NAME})|({VALUE})(?:(?=\ :\ [a-z!])())?)"
+    rf"[ \t\r\n]*+(?://[^\r\n]*+{SPACE}|)"  # The same as SPACE, but quicker where there is no comment.
+    rf"(?:([]),<>=]|:(?!:)|(?!%)(?:{_WHOLE_LEXEMES}|{_SHORTEST})|%(?![\w$.-]))"
+    rf"|(%{SUFFIX}) = ([a-z]\w*+\.[\w$.]*+|{_GENERIC_NAME})|({VALUE})(?:(?= : [a-z!])()|))"
 )
-"""Group 1 is a whole type or dictionary in its usual spelling, or else the shortest token. Groups 2 and 3 are the two
+"""Group 1 is a whole type or attribute in its usual spelling, or else the shortest token. Groups 2 and 3 are the two
 names of `%a = dialect.op`. Group 4 is any other value, and the empty group 5 says that a type follows it."""
 
 _PLAIN_NUMBER: Final = r"\s*+-?\d{1,50}+(?:\.\d{0,50}+(?:[eE][-+]?\d{1,9}+)?)?\s*+"
@@ -50,7 +62,8 @@ _OF_A_DIALECT: Final = rf"[#!](?:{SUFFIX}<|(?!\d)[\w$-]*+\.)"
 CONDITIONS: Final[dict[str, str]] = {
     OP_START: rf'[A-Za-z_]|{RESULTS}|"(?:[^"\\\n]++|\\.)*+"{SPACE}\(',
     "$SHAPE": rf"(?:(?:\d++|[?*]|\[{SPACE}\d++{SPACE}\]){SPACE}x{SPACE})++",
-    "$NUMBER_ROW": rf"\[({_PLAIN_NUMBER}(?:,{_PLAIN_NUMBER})*+)\]",
+    "$NUMBER_ROW": rf"\[{_PLAIN_NUMBER}(?:,{_PLAIN_NUMBER})*+\]",
+    "$INTEGER_LIST": _INTEGER_LIST,
     "$HEX_STRING": '"0x',
     "$ATTRIBUTE_ALIAS": _ALIAS_DEFINITION,
     "$TYPE_ALIAS": _ALIAS_DEFINITION,
@@ -61,7 +74,7 @@ CONDITIONS: Final[dict[str, str]] = {
 
 _BY_TEXT: Final[dict[str, tuple[str, ...]]] = {
     "(": ("(", "$TYPE", "$ATTRIBUTE", END),
-    "[": ("$SHAPE", "$NUMBER_ROW", "[", "$ATTRIBUTE", END),
+    "[": ("$SHAPE", "$NUMBER_ROW", "$INTEGER_LIST", "[", "$ATTRIBUTE", END),
     "{": ("{", "$DICTIONARY", "$ATTRIBUTE", END),
     "-": ("-", "$ATTRIBUTE", END),
     "?": ("$SHAPE", "?", END),

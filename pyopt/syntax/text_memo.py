@@ -6,28 +6,26 @@ from collections import defaultdict
 from typing import Any, Final
 
 _LONGEST_SHARED: Final = 400
-_MOST_SHARED: Final = 1 << 15
+_MOST_SHARED: Final = 2048
+"""Each input starts with a copy of what is shared, so that must stay small."""
 
 _shared: Final[defaultdict[str, dict[str, Any]]] = defaultdict(dict)
 
 
 class TextMemo:
-    """A text that means the same in any input is remembered for all inputs, such as the parts of a split file."""
+    """For one input. A text that means the same in any input is handed on, as to the next part of a split file."""
 
-    __slots__ = ("own", "shared")
+    __slots__ = ("_shared", "known")
 
     def __init__(self, topic: str) -> None:
-        self.own: dict[str, Any] = {}
-        self.shared = _shared[topic]
-
-    def get(self, text: str) -> Any:
-        return self.shared.get(text) or self.own.get(text)
+        self._shared = _shared[topic]
+        self.known = self._shared.copy()
 
     def put(self, text: str, value: object) -> None:
+        self.known[text] = value
         # Aliases, distinct attributes and resources belong to one input, and a dialect's names to one set of plugins.
         if len(text) > _LONGEST_SHARED or "#" in text or "!" in text or "distinct" in text or "dense_resource" in text:
-            self.own[text] = value
             return
-        if len(self.shared) >= _MOST_SHARED:
-            self.shared.clear()
-        self.shared[text] = value
+        if len(self._shared) >= _MOST_SHARED:
+            self._shared.clear()
+        self._shared[text] = value

@@ -10,6 +10,7 @@ from pyopt.dialects.linalg.attributes import ITERATOR_TYPE, MEMOIZED_MAPS
 from pyopt.dialects.linalg.views import Elementwise, Generic, LinalgOp, Matmul
 from pyopt.ir.attributes import ArrayAttr, Attribute, DictAttr, EnumAttr, StringAttr
 from pyopt.ir.core import SEGMENT_SIZES, Operation
+from pyopt.ir.definition import OpDef
 from pyopt.ir.diagnostics import Invalid, counted
 from pyopt.syntax.common_directives import Attributes
 from pyopt.syntax.directive import Directive
@@ -22,18 +23,25 @@ class InsAndOuts(Directive):
 
     rule = "linalg_operands"
 
+    def __init__(self, definition: OpDef, *names: str) -> None:
+        super().__init__(definition, *names)
+        self._inputs, self._inits = definition.operands
+
     def read(self, draft: Draft, parsed: list[Any]) -> None:
-        groups = self.definition.operands
-        for (group, constraint), keyword, written in zip(groups.items(), ("ins", "outs"), parsed, strict=True):
-            names, types = written or ([], [])
-            if len(names) != len(types):
-                raise Invalid(f"has {counted(len(names), 'value')} in {keyword}, but {counted(len(types), 'type')}")
-            if constraint.arity == "one" and len(names) != 1:
-                raise Invalid(f"takes one value in {keyword}, but has {len(names)}")
-            draft.operands[group], draft.types[group] = names, types
-        inputs, inits = (len(draft.operands[group]) for group in groups)
-        if "equally_many" in self.names and inputs != inits:
+        inputs = self._read_group(draft, self._inputs, "ins", parsed[0])
+        inits = self._read_group(draft, self._inits, "outs", parsed[1])
+        if inputs != inits and "equally_many" in self.names:
             raise Invalid(f"has {counted(inputs, 'input')}, but {counted(inits, 'init')}")
+
+    def _read_group(self, draft: Draft, group: str, keyword: str, written: list[Any] | None) -> int:
+        """Gives the number of its operands."""
+        names, types = draft.operands[group], draft.types[group] = written or ([], [])
+        count = len(names)
+        if count != len(types):
+            raise Invalid(f"has {counted(count, 'value')} in {keyword}, but {counted(len(types), 'type')}")
+        if count != 1 and self.definition.operands[group].arity == "one":
+            raise Invalid(f"takes one value in {keyword}, but has {count}")
+        return count
 
     def write(self, op: LinalgOp, printer: Printer) -> str:
         inputs, inits = op.inputs, op.inits

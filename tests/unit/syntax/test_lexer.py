@@ -6,7 +6,7 @@ import pytest
 
 from pyopt.ir.diagnostics import DiagnosticError
 from pyopt.syntax import lexer, text_memo
-from pyopt.syntax.lalr import END, guess
+from pyopt.syntax.lalr import END, token
 from tests.support.samples import LIT, chunks, reprint, valid_chunks
 
 
@@ -20,7 +20,7 @@ def outcome(text):
 def assert_same_without_guessing(texts, monkeypatch):
     with_guessing = [outcome(text) for text in texts]
     for name in ("_AS_OP_START", "_AS_VALUE", "_AS_TYPED_VALUE"):
-        monkeypatch.setattr(lexer, name, guess(END, ()))
+        monkeypatch.setattr(lexer, name, token(END, ()))
     monkeypatch.setattr(text_memo, "_shared", defaultdict(dict))
     monkeypatch.setattr(text_memo.TextMemo, "put", lambda *_: None)
     assert with_guessing == [outcome(text) for text in texts]
