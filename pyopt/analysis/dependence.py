@@ -53,7 +53,7 @@ class Span(NamedTuple):
     high: float
 
 
-class _Node(NamedTuple):
+class Node(NamedTuple):
     """One access, or the hull of two nodes."""
 
     spans: Sequence[Span] | None
@@ -62,9 +62,18 @@ class _Node(NamedTuple):
     """Where its accesses stand. None if they differ in more than constants, so that only intervals describe them."""
     earliest: Access
     latest: int
-    parts: tuple[_Node, ...] = ()
+    parts: tuple[Node, ...] = ()
     limits: Box = ()
     """For one access through a subview, the elements of that view. It touches no others."""
+
+
+class Distance(NamedTuple):
+    """The iterations of two accesses: `at_second - at_first` lies from `least` to `most`. None is no limit."""
+
+    at_first: Expr
+    at_second: Expr
+    least: int | None = None
+    most: int | None = None
 
 
 class Dependence:
@@ -85,14 +94,14 @@ class Dependence:
             self._windows[buffer] = window_of(buffer, self._facts, self.aliasing)
         return self._windows[buffer]
 
-    def leaf(self, access: Access) -> _Node:
+    def leaf(self, access: Access) -> Node:
         op, window = access.op, None if access.buffer is None else self._window(access.buffer)
         box = None
         if window is not None and not self._varies(window.base) and has_separate_elements(window.base):
             box = self._box(access, window)
         if window is None or box is None:
-            return _Node(None, op.parent, access, access.position)
-        return _Node([*map(self._span, box)], op.parent, access, access.position, limits=window.box or ())
+            return Node(None, op.parent, access, access.position)
+        return Node([*map(self._span, box)], op.parent, access, access.position, limits=window.box or ())
 
     def _box(self, access: Access, window: Window) -> Box | None:
         """The elements of the window's base that the access may touch."""
@@ -124,9 +133,19 @@ class Dependence:
     def _atom_varies(self, atom: Atom) -> bool:
         return any(map(self._varies, values_in(of_atom(atom))))
 
-    def proves_apart(self, first: _Node, second: _Node) -> bool:
+    def may_meet(self, first: Node, second: Node, distances: Sequence[Distance] = ()) -> bool:
+        """Whether two leaves with one base may touch one element, in iterations that lie at those distances."""
+        if _evidently_apart(first, second):
+            return False
+        return not ((distances or _is_worth_a_proof(first, second)) and self.proves_apart(first, second, distances))
+
+    def proves_apart(self, first: Node, second: Node, distances: Sequence[Distance] = ()) -> bool:
         """The full test, with bounds, steps and conditions."""
         system = System(self._facts, self._atom_varies)
+        for at_first, at_second, shortest, longest in distances:
+            distance = system.linear(at_second, 1) - system.linear(at_first, 0)
+            system.require([] if shortest is None else [at_least(distance, shortest)])
+            system.require([] if longest is None else [at_most(distance, longest)])
         for dim, pair in enumerate(zip(first.spans or (), second.spans or (), strict=False)):
             subscripts = []
             for moment, (node, span) in enumerate(zip((first, second), pair, strict=True)):
@@ -149,7 +168,7 @@ class AccessSet:
     def __init__(self, accesses: Sequence[Access], dependence: Dependence) -> None:
         self._dependence = dependence
         self._groups: dict[Hashable, list[Access]] = {}
-        self._trees: dict[Value, _Node] = {}
+        self._trees: dict[Value, Node] = {}
         for access in accesses:
             self._groups.setdefault(dependence.base(access) or access.roots, []).append(access)
         self._by_label: dict[Hashable, list[list[Access]]] = {}
@@ -198,11 +217,11 @@ class AccessSet:
             self._tree(buffer), wanted, ignored, counts
         )
 
-    def _tree(self, buffer: Value) -> _Node:
+    def _tree(self, buffer: Value) -> Node:
         if buffer not in self._trees:
             kinds: dict[Hashable, int] = {}
 
-            def order(leaf: _Node) -> tuple[int, list[int]]:
+            def order(leaf: Node) -> tuple[int, list[int]]:
                 spans = leaf.spans or ()
                 kind = leaf.block, *[span[:3] for span in spans]
                 return kinds.setdefault(kind, len(kinds)), [span.first for span in spans]
@@ -214,7 +233,7 @@ class AccessSet:
             self._trees[buffer] = nodes[0]
         return self._trees[buffer]
 
-    def _search(self, tree: _Node, wanted: _Node, ignored: range, counts: Callable[[Access], bool]) -> Access | None:
+    def _search(self, tree: Node, wanted: Node, ignored: range, counts: Callable[[Access], bool]) -> Access | None:
         # Most searches end at their first leaf. Proofs about whole subtrees pay only once a leaf was a false alarm.
         proves_hulls = False
         work, pending = 0, [tree]
@@ -251,15 +270,15 @@ def _first_counted(group: list[Access], ignored: range, counts: Callable[[Access
     return None
 
 
-def _hull(first: _Node, second: _Node) -> _Node:
+def _hull(first: Node, second: Node) -> Node:
     earliest = min(first.earliest, second.earliest, key=lambda access: access.position)
     latest = max(first.latest, second.latest)
     if first.spans is None or second.spans is None:
-        return _Node(None, None, earliest, latest, (first, second))
+        return Node(None, None, earliest, latest, (first, second))
     pairs = list(zip(first.spans, second.spans, strict=True))
     is_uniform = first.block is second.block and all(a[:3] == b[:3] for a, b in pairs)
     spans = [_joined(a, b) for a, b in pairs]
-    return _Node(spans, first.block if is_uniform else None, earliest, latest, (first, second))
+    return Node(spans, first.block if is_uniform else None, earliest, latest, (first, second))
 
 
 def _joined(a: Span, b: Span) -> Span:
@@ -268,7 +287,7 @@ def _joined(a: Span, b: Span) -> Span:
     return Span(a.fixed, a.moving, a.more, min(a.first, b.first), max(a.last, b.last), stride, low, high)
 
 
-def _evidently_apart(first: _Node, second: _Node) -> bool:
+def _evidently_apart(first: Node, second: Node) -> bool:
     for a, b in zip(first.spans or (), second.spans or (), strict=False):
         least, most = (0, 0) if a.fixed == b.fixed else bounds(a.fixed - b.fixed)
         if least + a.low > b.high or most + a.high < b.low:
@@ -276,7 +295,7 @@ def _evidently_apart(first: _Node, second: _Node) -> bool:
     return False
 
 
-def _is_worth_a_proof(first: _Node, second: _Node) -> bool:
+def _is_worth_a_proof(first: Node, second: Node) -> bool:
     """Intervals are exact for two fixed boxes under the same conditions."""
     if first.spans is None or second.spans is None or second.block is None:
         return False

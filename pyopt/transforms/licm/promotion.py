@@ -20,9 +20,8 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from pyopt.analysis.dependence import Access
-from pyopt.analysis.footprints import footprint, is_in_bounds
+from pyopt.analysis.locations import location_of
 from pyopt.analysis.subsets import SubsetOp
-from pyopt.analysis.windows import has_separate_lanes
 from pyopt.ir.core import Operation
 from pyopt.ir.interfaces import YieldingLoop
 from pyopt.transforms.guards import has_placeholder
@@ -70,10 +69,11 @@ class _Finder:
         self._location_of: dict[Operation, Hashable] = {}
         self._accesses: dict[Hashable, list[Access]] = {}
         self._read_buffers = {read.buffer for read in self._inventory.reads}
+        facts = self._inventory.facts
         stored = {SubsetOp(store).whole for store, _ in planner.plan.stores}
         for entry in self._inventory.entries:
             for access in entry.reads + entry.writes:
-                if access.buffer in stored and (location := self._location(entry.op)) is not None:
+                if access.buffer in stored and (location := location_of(entry.op, facts)) is not None:
                     self._location_of[entry.op] = location
                     self._accesses.setdefault(location, []).append(access)
 
@@ -100,18 +100,6 @@ class _Finder:
         loops, refusal = narrowed(loops[:reading], objection)
         found = refusal or self._attempt(location, loops[0])
         return None if isinstance(found, Promotion) and not self.taken.isdisjoint(found.members) else found
-
-    def _location(self, op: Operation) -> Hashable | None:
-        """Equal for two plain loads or stores that move the same elements, arranged alike."""
-        if op.definition.subset is None or "alignment" in op.properties:
-            return None
-        access, facts = SubsetOp(op), self._inventory.facts
-        found, lanes = footprint(op, facts), access.lanes
-        if found is None or lanes.mask is not None or not has_separate_lanes(found):
-            return None
-        if not all(lanes.in_bounds) and not is_in_bounds(found, facts.known(op.parent), facts):
-            return None
-        return found, access.rule.kind, access.part.type, lanes.order
 
     def _address_depth(self, op: Operation) -> int:
         return self._planner.places.innermost(SubsetOp(op).address).depth

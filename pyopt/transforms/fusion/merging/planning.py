@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from pyopt.analysis.backward_slice import BackwardSlices, BlockEffects, SearchBudget, Tie
+from pyopt.analysis.backward_slice import BackwardSlices, BlockEffects, SearchBudget
 from pyopt.analysis.final_tiles import FinalTile, final_tile
 from pyopt.analysis.index_expr import Expr
 from pyopt.analysis.index_values import asked_size
@@ -14,6 +14,7 @@ from pyopt.ir.core import Operation, Value
 from pyopt.transforms.fusion.loops import TiledLoop
 from pyopt.transforms.fusion.merging.pairing import Pairing, pair_up
 from pyopt.transforms.fusion.merging.passed_tensors import Passed, plan_passing
+from pyopt.transforms.fusion.merging.room import make_room
 from pyopt.transforms.fusion.merging.shared_memory import conflict_between
 from pyopt.transforms.remarks import Refusal
 from pyopt.transforms.scheduling.context import Context
@@ -48,7 +49,7 @@ def plan_merge(
     if isinstance(renewed, Refusal):
         return renewed
     slices = BackwardSlices(first, effects, context.values, budget)
-    lifted = _make_room(pairing, {each.result for each in passed}, slices, effects)
+    lifted = make_room(first, second, {each.result for each in passed}, slices, effects)
     if isinstance(lifted, Refusal):
         return lifted
     asked = {dim: size for owner in (*lifted, second) for dim, size in slices.sizes_asked_by(owner).items()}
@@ -87,29 +88,3 @@ def _shared_inits(pairing: Pairing, passed: list[Passed], context: Context) -> s
 def _shared_init(init: Value, first: Operation) -> Refusal:
     reason = f"two shared outputs would keep parts of {init.name or 'one init'}, which MLIR 22 may bufferize wrongly"
     return Refusal("shared-init", reason, first, "this is the earlier loop")
-
-
-def _make_room(
-    pairing: Pairing, passed: set[Value], slices: BackwardSlices, effects: BlockEffects
-) -> list[Operation] | Refusal:
-    first, second = pairing.first, pairing.second
-    needed = slices.late([value for value in (*second.inits, *slices.captures(second)) if value not in passed])
-    guards = slices.guards(second)
-    between = effects.between(first, second, with_readers=True) if effects.of(second) else ()
-    conflicting = [op for op in between if op is not first and effects.conflict(op, second)]
-    for ops, code, why in (
-        (needed, "needs-later-value", "it uses the result of"),
-        (guards, "guarded", "it may trap, and has to wait for"),
-        (conflicting, "effects-conflict", "its effects have to follow those of"),
-    ):
-        for op in ops:
-            if op is first:
-                return Refusal(code, f"{why} the whole earlier loop", first, "this is the earlier loop")
-            if obstacle := slices.obstacle(op):
-                if obstacle.tie is Tie.DISTANCE:
-                    return Refusal("too-far", f"{why} {op.name}, and too many ops would have to move with that", op)
-                how = "uses a result of" if obstacle.tie is Tie.USE else "has to follow"
-                reason = f"{why} {op.name}, which cannot move above the earlier loop"
-                remedy = "run --fuse-consumer or --fuse-producer first" if obstacle.tie is Tie.USE else None
-                return Refusal(code, reason, obstacle.op, f"this op {how} that loop", remedy)
-    return sorted(slices.closure([*needed, *guards, *conflicting], {}), key=lambda op: op.position)
