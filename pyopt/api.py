@@ -18,7 +18,7 @@ from pyopt.ir.verifier import verify
 from pyopt.pipeline.manager import run_pipeline
 from pyopt.pipeline.passes import Pass
 from pyopt.pipeline.plugins import Catalog, load_catalog
-from pyopt.pipeline.reading import read_verified
+from pyopt.pipeline.reading import read_attribute, read_verified
 from pyopt.pipeline.text import parse_pipeline
 from pyopt.syntax.printer import PrintOptions, print_text
 from pyopt.transforms.remarks import Remark, Remarks
@@ -65,11 +65,12 @@ class Module:
 
         The text may name `passes` besides the built-in and installed ones. Without `explain` no remarks are made.
         """
-        steps = parse_pipeline(pipeline, _installed().extended(passes, (), "the argument 'passes'").passes)
+        catalog = _installed().extended(passes, (), "the argument 'passes'")
+        steps = parse_pipeline(pipeline, catalog.passes)
         remarks = Remarks(enabled=explain)
         with room_to_recurse():
             verify(self.op)
-            run_pipeline(steps, self.op, remarks)
+            run_pipeline(steps, self.op, remarks, catalog)
         return remarks.collected
 
     def execute(self, function: str, *arguments: Any) -> list[Any]:
@@ -91,13 +92,7 @@ def parse(
 
 def parse_attribute(text: str) -> Attribute:
     """Such as "1.0 : f32" or "affine_map<(i) -> (i + 1)>"."""
-    before, after = '"pyopt.holder"() {value = ', "\n} : () -> ()"
-    try:
-        *_, holder = parse(before + text + after).walk()
-    except DiagnosticError as error:
-        offset = min(max(error.diagnostic.location.offset - len(before), 0), len(text))
-        raise DiagnosticError(Location(Source("<string>", text), offset), error.diagnostic.message) from None
-    return holder.attributes["value"]
+    return read_attribute(text, _installed().dialects)
 
 
 def parse_type(text: str) -> Type:

@@ -90,7 +90,8 @@ class Driver:
 
             verify_roundtrip(parsed.root, lambda source: self._parse(Part.whole(source)).root)
         instruments = self.instruments.watching(parsed.root, part, report)
-        run_pipeline(self.pipeline, parsed.root, self.instruments.remarks, instruments, self.settings.verify_each)
+        remarks = self.instruments.remarks
+        run_pipeline(self.pipeline, parsed.root, remarks, self.catalog, instruments, self.settings.verify_each)
         return parsed
 
     def _parse(self, part: Part, warn: Report | None = None) -> Parsed:

@@ -10,7 +10,7 @@ from pyopt.cli.parts import Part
 from pyopt.cli.terminal import Report, Terminal
 from pyopt.ir.core import Operation
 from pyopt.pipeline.checking import Progress, ResultChecker, compare_modules
-from pyopt.pipeline.manager import Instrument
+from pyopt.pipeline.manager import Instrument, ManagingPass
 from pyopt.pipeline.passes import Step
 
 _QUIET_SECONDS = 0.5
@@ -40,6 +40,8 @@ class _ProgressLine:
 
 
 class CheckResults(Instrument):
+    reads_ir = True
+
     def __init__(self, root: Operation, part: Part, report: Report, terminal: Terminal) -> None:
         self._root = root
         self._report = report
@@ -48,11 +50,16 @@ class CheckResults(Instrument):
             self._checker = ResultChecker(root, *part, progress=progress)
 
     def after(self, step: Step, ops: Sequence[Operation], changed: bool) -> None:
-        if changed:
+        if changed and not isinstance(step.definition, ManagingPass):  # Each op of a script has been checked.
             # A pass that was promised distinct buffers is not wrong on a call that breaks the promise.
             is_promised = getattr(step.options, "noalias_args", False)
             with self._line.shown():
                 self._checker.after_pass(step.name, self._root, distinct_arguments=is_promised)
+
+    def after_script_op(self, step: Step, root: Operation) -> None:
+        location, is_promised = step.options
+        with self._line.shown():
+            self._checker.after_step(step.name, location, root, distinct_arguments=is_promised)
 
     def finish(self) -> None:
         for warning in self._checker.warnings:

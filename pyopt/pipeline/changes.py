@@ -16,7 +16,7 @@ from pyopt.ir.interning import name_or_quoted
 from pyopt.ir.symbols import symbol_name
 from pyopt.ir.traits import Trait
 from pyopt.pipeline.line_diff import unified_diff
-from pyopt.pipeline.manager import Instrument
+from pyopt.pipeline.manager import Instrument, ManagingPass
 from pyopt.pipeline.passes import Step
 from pyopt.syntax.naming import Names
 from pyopt.syntax.printer import Printer, PrintOptions
@@ -25,6 +25,8 @@ _LARGEST_CONSTANT_SHOWN = 100
 
 
 class Changes(Instrument):
+    reads_ir = True
+
     def __init__(self, root: Operation, generic: bool, show: Callable[[Step, list[str]], None]) -> None:
         """`show` gets each step with the lines of its diff, which are none if it changed nothing."""
         self._root = root
@@ -35,6 +37,8 @@ class Changes(Instrument):
         self._texts = self._print_parts()
 
     def after(self, step: Step, ops: Sequence[Operation], changed: bool) -> None:
+        if isinstance(step.definition, ManagingPass) and changed:
+            return  # Each op of its script has been shown.
         before = self._texts
         after = self._texts = self._print_parts() if changed else before
         lines: list[str] = []

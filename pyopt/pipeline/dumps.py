@@ -42,6 +42,9 @@ class Dumps(Instrument):
         if step.name in self.shown_before:
             self._dump("Before", step, ops, self.options)
 
+    def after_script_op(self, step: Step, root: Operation) -> None:
+        """A script counts as one pass."""
+
     def after(self, step: Step, ops: Sequence[Operation], changed: bool) -> None:
         if step.name in self.shown_after and not self.only_failures and (changed or not self.only_changes):
             self._dump("After", step, ops, self.options)

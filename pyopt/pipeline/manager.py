@@ -2,14 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import DiagnosticError
+from pyopt.ir.locations import Location
 from pyopt.ir.traits import Trait
 from pyopt.ir.verifier import verify
-from pyopt.pipeline.passes import ANY_OP, Pipeline, Step
+from pyopt.pipeline.passes import ANY_OP, Pass, Pipeline, Step
 from pyopt.transforms.remarks import Remarks
+
+if TYPE_CHECKING:
+    from pyopt.pipeline.plugins import Catalog
+
+
+class ManagingPass(Pass):
+    """A built-in pass whose `run` gets the Manager as a fourth argument, as those for transform scripts do."""
+
+    __slots__ = ()
+
+
+class ScriptOp(NamedTuple):
+    """The options of a Step that stands for one op of a transform script."""
+
+    location: Location
+    noalias_args: bool
+    """Whether this op, or one before it, took it that no two buffer arguments share memory."""
 
 
 class PassFault(Exception):
@@ -29,8 +48,15 @@ class Instrument:
     Otherwise each pass is run on all functions at once, so that what looks at the whole module does so once a pass.
     """
 
+    reads_ir = False
+    """Whether the IR must be verified before it is told of each op of a script."""
+
     def before(self, step: Step, ops: Sequence[Operation]) -> None:
         pass
+
+    def after_script_op(self, step: Step, root: Operation) -> None:
+        """Within the pass that runs a transform script. By default each op counts as a pass that has just run."""
+        self.after(step, [root], True)
 
     def after(self, step: Step, ops: Sequence[Operation], changed: bool) -> None:
         pass
@@ -46,6 +72,7 @@ def run_pipeline(
     pipeline: Pipeline,
     root: Operation,
     remarks: Remarks,
+    catalog: Catalog,
     instruments: Sequence[Instrument] = (),
     verify_each: bool = True,
 ) -> None:
@@ -54,15 +81,20 @@ def run_pipeline(
         remedy = f"write it as {root.name}({pipeline.anchor}(...))"
         message = f"the pipeline is for '{pipeline.anchor}', but the top-level op is '{root.name}'; {remedy}"
         raise DiagnosticError(root.location, message)
-    _Manager(root, remarks, instruments, verify_each).run(pipeline, [root])
+    Manager(root, remarks, catalog, instruments, verify_each).run(pipeline, [root])
     for instrument in instruments:
         instrument.finish()
 
 
-class _Manager:
-    def __init__(self, root: Operation, remarks: Remarks, instruments: Sequence[Instrument], verify_each: bool) -> None:
+class Manager:
+    def __init__(
+        self, root: Operation, remarks: Remarks, catalog: Catalog, instruments: Sequence[Instrument], verify_each: bool
+    ) -> None:
         self.root = root
         self.remarks = remarks
+        self.catalog = catalog
+        self.libraries: dict[str, Operation] = {}
+        """The files of named sequences that earlier passes have read, by their real paths."""
         self.instruments = instruments
         self.verify_each = verify_each
         self.one_op_at_a_time = any(instrument.follows_each_op for instrument in instruments)
@@ -89,12 +121,19 @@ class _Manager:
         for instrument in reversed(self.instruments):
             instrument.after(step, ops, changed)
 
+    def script_op_done(self, step: Step) -> None:
+        if self.verify_each and any(instrument.reads_ir for instrument in self.instruments):
+            _verify_after(step, self.root)
+        for instrument in reversed(self.instruments):
+            instrument.after_script_op(step, self.root)
+
     def transform(self, step: Step, ops: Sequence[Operation]) -> bool:
-        run = step.definition.load()
+        run: Callable[..., bool] = step.definition.load()
+        lent = [self] if isinstance(step.definition, ManagingPass) else []
         try:
             # A plugin that forgets to answer is taken to have changed something.
-            answers = [run(op, step.options, self.remarks) is not False for op in ops]
-        except (DiagnosticError, MemoryError, BrokenPipeError):
+            answers = [run(op, step.options, self.remarks, *lent) is not False for op in ops]
+        except (DiagnosticError, PassFault, MemoryError, BrokenPipeError):
             raise
         except Exception as error:
             raise PassFault(step, "crashed") from error

@@ -31,6 +31,9 @@ class Timing(Instrument):
     def before(self, step: Step, ops: Sequence[Operation]) -> None:
         self._pass_began = time.perf_counter()
 
+    def after_script_op(self, step: Step, root: Operation) -> None:
+        """A script counts as one pass."""
+
     def after(self, step: Step, ops: Sequence[Operation], changed: bool) -> None:
         self._seconds[step.name] += time.perf_counter() - self._pass_began
 
@@ -52,6 +55,9 @@ class Statistics(Instrument):
 
     def before(self, step: Step, ops: Sequence[Operation]) -> None:
         self._earlier = self._remarks.tallies.copy()
+
+    def after_script_op(self, step: Step, root: Operation) -> None:
+        """A script counts as one pass."""
 
     def after(self, step: Step, ops: Sequence[Operation], changed: bool) -> None:
         self._by_pass[step.name].update(self._remarks.tallies)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from pyopt.ir.attributes import Attribute
 from pyopt.ir.diagnostics import Diagnostic, DiagnosticError
 from pyopt.ir.dialect import Registry
 from pyopt.ir.limits import room_to_recurse
-from pyopt.ir.locations import Source
+from pyopt.ir.locations import Location, Source
 from pyopt.ir.verifier import verify
 from pyopt.syntax.parser import Parsed, parse
 
@@ -49,6 +50,17 @@ def read_verified(
         message = f"{fault.diagnostic.message}; so all of {' and '.join(named)} is kept as it is, unchecked"
         warn(fault.diagnostic._replace(severity="warning", message=message))
     return parsed
+
+
+def read_attribute(text: str, registry: Registry) -> Attribute:
+    """One attribute by itself. Raises DiagnosticError at a place in `text`."""
+    before, after = '"pyopt.holder"() {value = ', "\n} : () -> ()"
+    try:
+        *_, holder = read_verified(Source("<string>", before + text + after), registry).root.walk()
+    except DiagnosticError as error:
+        offset = min(max(error.diagnostic.location.offset - len(before), 0), len(text))
+        raise DiagnosticError(Location(Source("<string>", text), offset), error.diagnostic.message) from None
+    return holder.attributes["value"]
 
 
 def _is_named(dialect: str, text: str, start: int, end: int | None) -> bool:

@@ -14,6 +14,7 @@ from collections.abc import Hashable
 from typing import Final, NamedTuple
 
 from pyopt.dialects.linalg.views import IndexOp
+from pyopt.dialects.rewriting import Listener
 from pyopt.ir.core import Block, Operation, Region, Value
 from pyopt.ir.dominance import DominatorTree, is_graph_region
 from pyopt.ir.effects import EffectKind, no_effects
@@ -40,7 +41,12 @@ class Options(NamedTuple):
 
 
 def run(root: Operation, options: Options, remarks: Remarks) -> bool:
-    merger = _Merger()
+    return merge_equal_ops(root, Listener())
+
+
+def merge_equal_ops(root: Operation, follower: Listener) -> bool:
+    """`follower` hears of each op and value that is replaced."""
+    merger = _Merger(follower)
     with room_to_recurse():
         for region in root.regions:
             merger.visit_region(region, _Known())
@@ -61,7 +67,8 @@ class _Known:
 
 
 class _Merger:
-    def __init__(self) -> None:
+    def __init__(self, follower: Listener) -> None:
+        self._follower = follower
         self.doomed: list[Operation] = []
         self.changed = False
         self._dead = DeadOps()
@@ -119,8 +126,10 @@ class _Merger:
         is_later = (lambda user: user.parent is not op.parent or op.is_before(user)) if is_graph else None
         for result, earlier in zip(op.results, existing.results, strict=True):
             result.replace_uses_with(earlier, is_later)
+            self._follower.replaced(result, earlier)
         self.changed = True
         if op.is_unused:
+            self._follower.succeeded(op, existing)
             self.doomed.append(op)
         if existing.location is NOWHERE:
             existing.location = op.location

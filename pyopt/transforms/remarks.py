@@ -61,13 +61,15 @@ class Remarks:
             self.collected.append(Remark(True, action, action, op.name, op.location, _words(detail)))
 
     def missed(self, action: str, op: Operation, refusal: Refusal) -> None:
-        if not self.enabled:
-            return
-        blocker = refusal.blocker
-        notes = () if blocker is None else (Note(blocker.location, _words(refusal.about_blocker)),)
-        remedy = None if refusal.remedy is None else _words(refusal.remedy)
-        reason = _words(refusal.reason)
-        self.collected.append(Remark(False, action, refusal.code, op.name, op.location, reason, notes, remedy))
+        if self.enabled:
+            self.collected.append(missed_remark(action, op, refusal))
+
+
+def missed_remark(action: str, op: Operation, refusal: Refusal) -> Remark:
+    blocker = refusal.blocker
+    notes = () if blocker is None else (Note(blocker.location, _words(refusal.about_blocker)),)
+    remedy = None if refusal.remedy is None else _words(refusal.remedy)
+    return Remark(False, action, refusal.code, op.name, op.location, _words(refusal.reason), notes, remedy)
 
 
 def _words(text: Text) -> str:

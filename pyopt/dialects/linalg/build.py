@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from pyopt.dialects.linalg.attributes import ITERATOR_TYPE
-from pyopt.dialects.linalg.ops import GENERIC, INDEX, YIELD
+from pyopt.dialects.linalg.ops import DIALECT, FILL, GENERIC, INDEX, YIELD
 from pyopt.dialects.linalg.views import Generic
 from pyopt.ir.affine_map import AffineMap
-from pyopt.ir.attributes import ArrayAttr, IntegerAttr
-from pyopt.ir.builder import Builder
+from pyopt.ir.attributes import ArrayAttr, DenseArrayAttr, IntegerAttr
+from pyopt.ir.builder import Builder, Field
 from pyopt.ir.core import Operation, Region, Value
+from pyopt.ir.definition import OpDef
+from pyopt.ir.interfaces import Index, split_indices
 
 
 def generic(
@@ -36,3 +38,20 @@ def yield_op(builder: Builder, values: Sequence[Value]) -> Operation:
 
 def index(builder: Builder, dim: int) -> Value:
     return builder.build(INDEX, dim=IntegerAttr(dim)).result
+
+
+def fill(builder: Builder, scalar: Value, init: Value) -> Operation:
+    return builder.build(FILL, inputs=scalar, inits=init)
+
+
+def transpose(builder: Builder, source: Value, init: Value, permutation: Sequence[int]) -> Operation:
+    """Dimension k of the init is dimension `permutation[k]` of the source."""
+    return builder.build(DIALECT["transpose"], inputs=source, inits=init, permutation=DenseArrayAttr(permutation))
+
+
+def relayout(
+    builder: Builder, definition: OpDef, source: Value, dest: Value, tiles: Mapping[int, Index], **fields: Field
+) -> Operation:
+    """A linalg.pack or linalg.unpack. `tiles` has the size for each plain dimension that is cut."""
+    fields["static_inner_tiles"], fields["inner_tiles"] = split_indices(list(tiles.values()))
+    return builder.build(definition, source=source, dest=dest, inner_dims_pos=DenseArrayAttr(tiles), **fields)

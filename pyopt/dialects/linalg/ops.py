@@ -347,6 +347,7 @@ def _winograd(stage: str, source_rank: int, dest_rank: int, check: Check) -> Non
         view=views.Transform,
         effects=no_effects,
         may_trap=effects.transform_may_trap,
+        tiling=Deferred("pyopt.transforms.tiling.winograd", f"{stage.title()}Tiling"),
         check=check,
     )
 

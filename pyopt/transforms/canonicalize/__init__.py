@@ -13,6 +13,7 @@ from __future__ import annotations
 
 from typing import Final, Literal, NamedTuple
 
+from pyopt.dialects.rewriting import Listener
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import DiagnosticError
 from pyopt.ir.limits import room_to_recurse
@@ -38,6 +39,11 @@ class Options(NamedTuple):
 
 
 def run(root: Operation, options: Options, remarks: Remarks) -> bool:
+    return canonicalize(root, options, Listener())
+
+
+def canonicalize(root: Operation, options: Options, follower: Listener) -> bool:
+    """`follower` hears of each op and value that is replaced or erased."""
     dialects = {dialect for op in root.walk() if (dialect := op.definition.dialect)}
     rulebook = Rulebook(dialects, options.enable_patterns, options.disable_patterns)
     size = sum(1 + len(op.operands) for op in root.walk())
@@ -48,7 +54,7 @@ def run(root: Operation, options: Options, remarks: Remarks) -> bool:
         for _ in range(most_sweeps):
             if budget <= 0:
                 break
-            sweep = Sweep(root, rulebook)
+            sweep = Sweep(root, rulebook, follower)
             sweep.start(options.top_down)
             sweep.rewrite(budget, options.max_num_rewrites)
             if options.region_simplify != "disabled":

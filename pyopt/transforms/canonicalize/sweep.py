@@ -25,7 +25,8 @@ _REWRITES_OF_WIDE_OP: Final = 8
 
 
 class Sweep(Listener):
-    def __init__(self, root: Operation, rulebook: Rulebook) -> None:
+    def __init__(self, root: Operation, rulebook: Rulebook, follower: Listener) -> None:
+        self._follower = follower
         self._root = root
         self._rulebook = rulebook
         self._pending: dict[Operation, None] = {}
@@ -54,6 +55,13 @@ class Sweep(Listener):
     def forget(self, op: Operation) -> None:
         self._pending.pop(op, None)
         self._dead.note_erased(op)
+        self._follower.forget(op)
+
+    def replaced(self, old: Value, new: Value) -> None:
+        self._follower.replaced(old, new)
+
+    def succeeded(self, old: Operation, new: Operation) -> None:
+        self._follower.succeeded(old, new)
 
     def start(self, top_down: bool) -> None:
         constants = ConstantPool(self._root, self._rewriter)

@@ -58,11 +58,14 @@ class TileBuilder(IndexBuilder):
         sizes = [self.index(extent if span is None else span.size) for span, extent in zip(tile, shape, strict=True)]
         return build.empty(self.builder, sizes, element)
 
+    def sizes_of(self, value: Value) -> list[Index]:
+        """Static exactly where its type is."""
+        shape = zip(value.type_as(TensorType).shape, self.values.shape(value), strict=True)
+        return [self.value(size) if static == DYNAMIC else static for static, size in shape]
+
     def empty_like(self, value: Value) -> Value:
         """A new tensor with the very type and the sizes of `value`."""
-        type_ = value.type_as(TensorType)
-        shape = zip(type_.shape, self.values.shape(value), strict=True)
-        return build.empty(self.builder, [self.value(size) if n == DYNAMIC else n for n, size in shape], type_.element)
+        return build.empty(self.builder, self.sizes_of(value), value.type_as(TensorType).element)
 
     def insert(self, part: Value, dest: Value, tile: Tile) -> Value:
         return build.insert_slice(self.builder, part, dest, *self._indices(dest, tile, part))
@@ -85,8 +88,7 @@ class TileBuilder(IndexBuilder):
         """`source` with dimensions of size 1 at the positions `added` of the result."""
         if not added:
             return source
-        static, sizes = source.type_as(TensorType).shape, self.values.shape(source)
-        shape: list[Index] = [self.value(size) if n == DYNAMIC else n for n, size in zip(static, sizes, strict=True)]
+        shape = self.sizes_of(source)
         for dim in added:
             shape.insert(dim, 1)
         return build.expand_shape(self.builder, source, _groups(len(shape), added), shape)
