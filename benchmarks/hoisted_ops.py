@@ -1,7 +1,8 @@
 """`python benchmarks/hoisted_ops.py FILE [WORD]` counts, for each function, the ops that pyopt and mlir-opt hoist.
 
 FILE may hold several modules, split by `// -----`. WORD selects the functions whose name has it. An op counts as
-hoisted if it ends inside fewer loops than it began in. The table is Markdown, and needs `mlir-opt-22` on PATH.
+hoisted if it ends inside fewer loops than it began in, or if an iter_arg has taken its place. The table is Markdown,
+and needs `mlir-opt-22` on PATH.
 """
 
 import argparse
@@ -15,6 +16,7 @@ import pyopt
 from pyopt.dialects.func.views import Function
 from pyopt.ir.effects import is_effect_free
 from pyopt.ir.interfaces import LoopLike
+from pyopt.transforms.licm.versioning import VERSIONED
 
 UPSTREAM = ("mlir-opt-22", "--affine-loop-invariant-code-motion", "--loop-invariant-code-motion")
 MARK = "benchmark.id"
@@ -40,12 +42,18 @@ def with_pyopt(pipeline: str) -> Tool:
 TOOLS = {
     "mlir-opt": with_mlir_opt,
     "`--licm`": with_pyopt("licm"),
+    "`--licm=version`": with_pyopt("licm{version=true}"),
     "`--licm=noalias-args`": with_pyopt("licm{noalias-args=true}"),
 }
 
 
+def is_in_fallback(op: pyopt.Operation) -> bool:
+    """Whether `op` is in the copy of a versioned nest that runs when the buffers overlap."""
+    return any(VERSIONED in outer.attributes and op.ancestor_in(outer.regions[1].entry) for outer in op.ancestors())
+
+
 def loop_depths(module: pyopt.Module) -> dict[pyopt.Attribute, int]:
-    marked = [op for op in module.walk() if MARK in op.attributes]
+    marked = [op for op in module.walk() if MARK in op.attributes and not is_in_fallback(op)]
     return {op.attributes[MARK]: sum(isinstance(outer, LoopLike) for outer in op.ancestors()) for op in marked}
 
 
@@ -65,7 +73,7 @@ def count_hoisted(module: pyopt.Module, word: str) -> dict[str, Counter[tuple[st
     for name, tool in TOOLS.items():
         after = loop_depths(tool(module))
         for symbol, op in ops:
-            if after[op.attributes[MARK]] < before[op.attributes[MARK]]:
+            if after.get(op.attributes[MARK], 0) < before[op.attributes[MARK]]:
                 counts[symbol][name, "ops"] += 1
                 counts[symbol][name, "accesses"] += not is_effect_free(op)
     return counts

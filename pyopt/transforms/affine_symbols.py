@@ -10,7 +10,7 @@ from pyopt.dialects.affine.validity import Validity
 from pyopt.dialects.affine.views import MapOp
 from pyopt.dialects.arith import build as arith_build
 from pyopt.dialects.arith import ops as arith
-from pyopt.ir.builder import Builder
+from pyopt.dialects.rewriting import Rewriter
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import INDEX
@@ -31,7 +31,7 @@ def may_serve_as_symbol(values: Sequence[Value]) -> bool:
     return False
 
 
-def repair_applies(roots: Sequence[Operation]) -> bool:
+def repair_applies(roots: Sequence[Operation], rewriter: Rewriter) -> bool:
     """affine.apply takes any index as a symbol except a dimension, and hoisting can turn an index into one.
 
     Adding 0 gives the same number as a plain index again. Says whether that was needed.
@@ -42,7 +42,7 @@ def repair_applies(roots: Sequence[Operation]) -> bool:
         for at, value in list(enumerate(op.operands))[op.map.dim_count :]:
             scope = validity.scope_of(op.parent)
             if not scope.is_symbol(value) and scope.is_dim(value):
-                builder = Builder.before(op)
+                builder = rewriter.before(op)
                 zero = arith_build.index_constant(builder, 0)
                 op.set_operand(at, builder.build(arith.ADDI, lhs=value, rhs=zero).result)
                 repaired = True

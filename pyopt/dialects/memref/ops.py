@@ -301,6 +301,7 @@ EXTRACT_STRIDED_METADATA = DIALECT.op(
     derived={
         "base_buffer": Derived(view_checks.metadata_base, "source"),
         "sizes": Derived(view_checks.index_for_each_dimension, "source"),
+        "strides": Derived(view_checks.index_for_each_dimension, "source"),
     },
     traits=Trait.PURE,
     view=ViewLike,

@@ -11,7 +11,7 @@ from pyopt.transforms.licm import moves, refusals, registers, versioning
 from pyopt.transforms.licm.plan import Plan
 from pyopt.transforms.licm.planner import Planner
 from pyopt.transforms.licm.policy import Policy
-from pyopt.transforms.licm.promotion import plan_promotions
+from pyopt.transforms.licm.promotion import Promotion, plan_promotions
 from pyopt.transforms.remarks import Refusal
 from pyopt.transforms.scheduling.context import Context
 
@@ -44,14 +44,18 @@ def _improve(context: Context, nest: Operation, policy: Policy, log: HoistingLog
     if plan.moves:
         return _move(context, nest, plan, policy, log)
     if promotions := plan_promotions(planner):
-        registers.apply(promotions, context.rewriter, log)
-        return [nest]
+        return _promote(context, nest, plan, promotions, log)
     if policy.versions and (test := _worthwhile_test(context, nest, plan, policy)):
         if not isinstance(test, Refusal):
-            versioning.version(context, [nest], test)
+            branch = versioning.version(context, [nest], test)
             log.versioned(nest, test.buffers)
-            return [nest]
+            return [*outermost_loops(branch, policy)[1:], nest]
         log.versioned(nest, test)
+    # This comes last, because a store that has lost its loads is not looked at again.
+    if promotions := plan_promotions(planner, keep_stores=True):
+        stores = [op for promotion in promotions for op in promotion.members if not op.results]
+        log.refuse({store: plan.refusals[store] for store in stores if store in plan.refusals})
+        return _promote(context, nest, plan, promotions, log)
     log.refuse(plan.refusals)
     return []
 
@@ -60,13 +64,22 @@ def _move(context: Context, nest: Operation, plan: Plan, policy: Policy, log: Ho
     moves.apply(plan, context.rewriter, log)
     left_nest = [move.op for move in plan.moves if move.route.loop.op is nest and not nest.encloses(move.op)]
     moves_indices = any(result.type is INDEX for move in plan.moves for result in move.op.results)
-    has_repairs = moves_indices and repair_applies([*left_nest, nest])
+    has_repairs = moves_indices and repair_applies([*left_nest, nest], context.rewriter)
     # A loop that has left the nest is now a nest of its own.
     nests = [loop for op in left_nest if policy.enters_inner_loops for loop in outermost_loops(op, policy)]
     if plan.is_final and not has_repairs:
         log.refuse(plan.refusals)
         return nests[::-1]
     return [nest, *nests[::-1]]
+
+
+def _promote(
+    context: Context, nest: Operation, plan: Plan, promotions: list[Promotion], log: HoistingLog
+) -> list[Operation]:
+    registers.apply(promotions, context.rewriter, log)
+    moves.use_inits_outside(plan, context.rewriter)
+    repair_applies([nest], context.rewriter)
+    return [nest]
 
 
 def _worthwhile_test(

@@ -15,15 +15,19 @@ from pyopt.analysis.aliasing import ANYWHERE, Aliasing, Origin
 from pyopt.analysis.dependence import Access
 from pyopt.analysis.facts import Facts
 from pyopt.analysis.progress import Progress
+from pyopt.dialects.memref import ops as memref
 from pyopt.ir.core import Block, Operation
 from pyopt.ir.definition import never
-from pyopt.ir.effects import EffectKind, no_effects
+from pyopt.ir.effects import Effect, EffectKind, no_effects
 from pyopt.ir.interfaces import LoopLike
-from pyopt.ir.traits import Trait
 from pyopt.transforms.licm.frames import Place
 
 _POSITION: Final = attrgetter("position")
 _END: Final = attrgetter("end")
+
+_ATOMICS: Final = (memref.ATOMIC_RMW, memref.GENERIC_ATOMIC_RMW)
+_SYNCHRONIZATION: Final = (Effect(EffectKind.READ), Effect(EffectKind.WRITE))
+"""An atomic op may be a lock, under which another thread reads and writes other buffers."""
 
 
 class Entry:
@@ -60,7 +64,7 @@ class Inventory:
         # These two lists are in the order in which the ops end, as the ops inside an endless loop do start.
         self._stops: list[Entry] = []
         self._observable: list[Entry] = []
-        self._add(loop, 0, in_parallel=False)
+        self._add(loop, 0, in_parallel=any(map(_starts_threads, loop.ancestors())))
 
     @functools.cached_property
     def nesting(self) -> int:
@@ -98,7 +102,7 @@ class Inventory:
         if op.definition.effects is not no_effects:
             self._add_effects(entry, in_parallel)
         if op.regions:
-            in_parallel = in_parallel or (isinstance(op, LoopLike) and op.is_parallel)
+            in_parallel = in_parallel or _starts_threads(op)
             for region in op.regions:
                 for block in region.blocks:
                     self.depths[block] = depth + 1
@@ -115,21 +119,25 @@ class Inventory:
 
     def _add_effects(self, entry: Entry, in_parallel: bool) -> None:
         op = entry.op
-        for kind, buffer in op.definition.effects(op):
+        effects = op.definition.effects(op)
+        for kind, buffer in [*effects, *_SYNCHRONIZATION] if op.definition in _ATOMICS else effects:
             if kind is not EffectKind.READ and kind is not EffectKind.WRITE:
                 entry.pinned_by = kind if kind is EffectKind.OBSERVABLE else entry.pinned_by or kind
                 if kind is not EffectKind.FREE:
                     continue
             entry.touches_memory = True
-            # An unknown op among threads may be a barrier, at which all that the others wrote comes into view.
-            is_barrier = in_parallel and (op.has(Trait.OPAQUE) or (buffer is None and not op.operands))
-            roots = ANYWHERE if is_barrier else self.aliasing.roots(buffer)
+            # Among threads, unknown code may be a barrier, at which all that the others wrote comes into view.
+            roots = ANYWHERE if in_parallel and buffer is None else self.aliasing.roots(buffer)
             if kind is not EffectKind.READ:
                 entry.writes.append(Access(op, buffer, roots, entry.position))
             elif any(root.origin is not Origin.CONSTANT_GLOBAL for root in roots):
                 entry.reads.append(Access(op, buffer, roots, entry.position))
         self.reads += entry.reads
         self.writes += entry.writes
+
+
+def _starts_threads(op: Operation) -> bool:
+    return op.is_parallel if isinstance(op, LoopLike) else op.name.startswith("gpu.")
 
 
 def _last_before(entries: list[Entry], position: int) -> Entry | None:

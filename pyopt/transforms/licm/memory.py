@@ -49,9 +49,9 @@ class LoopMemory:
                     return self._conflicts.read_earlier(whole.op, write, other)
         return None
 
-    def objection_to_register(self, access: Access, members: Container[Operation]) -> Refusal | None:
-        """Whether an op other than `members` may touch what `access` does, and so needs it to be in memory."""
-        for accesses in (self._writes, self._reads):
+    def objection_to_register(self, access: Access, members: Container[Operation], keep_stores: bool) -> Refusal | None:
+        """Whether an op other than `members` may write what `access` touches, or read it when memory is out of date."""
+        for accesses in (self._writes,) if keep_stores else (self._writes, self._reads):
             if other := accesses.overlapping(access, range(0), lambda other: other.op not in members):
                 return self._conflicts.shared_location(access, other, is_read=accesses is not self._writes)
         return None

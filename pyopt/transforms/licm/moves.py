@@ -27,8 +27,7 @@ def apply(plan: Plan, rewriter: Rewriter, log: HoistingLog) -> None:
         if release is not None:
             rewriter.move_after(release, anchor)
             log.moved(release, loops_left, is_guarded=route.needs_guard)
-    for carrier, argument, index in reversed(plan.unchanged):
-        _use_init_outside(carrier, argument, index, rewriter)
+    use_inits_outside(plan, rewriter)
 
 
 def put_under_test(op: Operation, route: Route, guards: Guards) -> Operation:
@@ -38,6 +37,11 @@ def put_under_test(op: Operation, route: Route, guards: Guards) -> Operation:
     return guards.put_under_test(op, (frame.op for frame in route.tested.skippable_inside(route.loop)))
 
 
-def _use_init_outside(loop: LoopLike, argument: Value, index: int, rewriter: Rewriter) -> None:
+def use_inits_outside(plan: Plan, rewriter: Rewriter) -> None:
     """The users of an unchanged iter_arg that have left its loop take the initial value instead."""
+    for loop, argument, index in reversed(plan.unchanged):
+        _use_init_outside(loop, argument, index, rewriter)
+
+
+def _use_init_outside(loop: LoopLike, argument: Value, index: int, rewriter: Rewriter) -> None:
     rewriter.replace_uses(argument, loop.inits[index], lambda user: not loop.encloses(user))

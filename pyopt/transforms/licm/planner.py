@@ -79,6 +79,8 @@ class Planner:
             place = frame.place
             if max(inputs, default=OUTSIDE).depth < loop_depth and not op.has(Trait.TERMINATOR):
                 place = self._place(op, frame, inputs, height)
+            elif not loop_depth:
+                self._explain_closed_region(op, frame, inputs)
             if place is frame.place:
                 self._leave_in(frame, inputs, height)
                 self._note_store(op, frame, loop_depth)
@@ -145,8 +147,7 @@ class Planner:
 
     def _place(self, op: Operation, frame: Frame, inputs: set[Place], height: int) -> Place:
         """Decide where an op goes that is invariant in the innermost loop at least."""
-        innermost_input = max(inputs, default=OUTSIDE)
-        loops = frame.loops_from(innermost_input.depth + 1)
+        loops = frame.loops_from(max(inputs, default=OUTSIDE).depth + 1)
         only_computes = op.definition.effects is no_effects and not op.regions and not op.definition.may_trap(op)
         if isinstance(op, IndexOp):
             return frame.place  # It has no operands, but it is the induction variable of a Linalg op.
@@ -156,15 +157,19 @@ class Planner:
         move = self._route(op, entries, frame, loops)
         if isinstance(move, Refusal):
             return self._refuse(op, frame, move)
+        self.plan.is_final &= move.route.loop is loops[0]
+        return self._commit(move, entries, inputs, height)
 
+    def _commit(self, move: Move, entries: list[Entry], inputs: set[Place], height: int) -> Place:
+        """Add a move to the plan, and note what follows from it for the ops that are yet to be placed."""
         route, loop = move.route, move.route.loop
         # What uses a value from the loop's guard goes in there too. So does a read, as a write may have gone first.
-        uses_guarded_value = max(innermost_input, route.test_inputs) > loop.parent.place
+        uses_guarded_value = max([*inputs, route.test_inputs]) > loop.parent.place
         if uses_guarded_value or (loop.is_guarded and any(entry.reads for entry in entries)):
             route = route._replace(needs_guard=True)
             move = move._replace(route=route)
         self.plan.moves.append(move)
-        if loop is not loops[0] or route.needs_guard or route.tested or isinstance(op, Allocation):
+        if route.needs_guard or route.tested or isinstance(move.op, Allocation):
             self.plan.is_final = False
         loop.is_guarded |= route.needs_guard
         loop.parent.gains_branch |= route.tested is not None
@@ -230,6 +235,15 @@ class Planner:
         if is_worth_a_remark and self._context.remarks.enabled:
             for value in [value for value in op.captured_values() if self.places[value].depth >= loop_depth][:1]:
                 self.plan.refusals[op] = refusals.captures(op, value)
+
+    def _explain_closed_region(self, op: Operation, frame: Frame, inputs: set[Place]) -> None:
+        """Say why an op stays that is invariant in a loop around the closed region where it stands."""
+        if op.operands and not op.has(Trait.TERMINATOR) and self._context.remarks.enabled:
+            closed = frame
+            while closed.kind is not Kind.CLOSED:
+                closed = closed.parent
+            if closed.parent.loops and max(inputs).depth < closed.parent.loops[-1].depth:
+                self.plan.refusals[op] = refusals.in_closed_region(closed.op, self.policy)
 
     # What the rules need to know. A nest in which only arithmetic is invariant never asks.
 

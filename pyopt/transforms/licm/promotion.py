@@ -9,7 +9,9 @@
 
 Nothing else in the loop may touch the location. The store after the loop must run only if one in the loop would have,
 as another thread may own the location otherwise. Where that is not known beforehand, the loop also carries a flag.
-`registers` makes the change.
+
+If other ops may read the location but none may write it, the stores stay, and only the loads give way to the iter_arg.
+That is all that is safe in a kernel whose arguments may overlap. `registers` makes the change.
 """
 
 from __future__ import annotations
@@ -37,18 +39,18 @@ class Promotion(NamedTuple):
     """The loads and stores of the location, in the order of the text."""
     load: Operation
     """The member that goes before the loop."""
-    store: Operation
-    """The member that goes after it."""
+    store: Operation | None
+    """The member that goes after it. None if the stores stay where they are."""
     route: Route
-    needs_flag: bool
+    needs_flag: bool = False
     """Whether the loop may run without reaching a store."""
 
 
-def plan_promotions(planner: Planner) -> list[Promotion]:
+def plan_promotions(planner: Planner, *, keep_stores: bool = False) -> list[Promotion]:
     """For a nest in which nothing can move any more. Refusals are added to the planner's plan."""
     if not planner.plan.stores:
         return []
-    finder, promotions = _Finder(planner), []
+    finder, promotions = _Finder(planner, keep_stores), []
     for store, frame in planner.plan.stores:
         found = None if store in finder.taken else finder.outermost_promotion(store, frame)
         if isinstance(found, Refusal):
@@ -60,8 +62,9 @@ def plan_promotions(planner: Planner) -> list[Promotion]:
 
 
 class _Finder:
-    def __init__(self, planner: Planner) -> None:
+    def __init__(self, planner: Planner, keep_stores: bool) -> None:
         self.taken: set[Operation] = set()
+        self._keep_stores = keep_stores
         self._planner = planner
         self._inventory = planner.inventory
         self._attempts: dict[tuple[Hashable, Frame], Promotion | Refusal] = {}
@@ -127,7 +130,8 @@ class _Finder:
     def _promotion(self, location: Hashable, loop: Frame) -> Promotion | Refusal:
         inventory, frames = self._inventory, self._planner.frames
         entry = inventory.entry_of[loop.op]
-        if (stop := inventory.stop_before(entry.end)) and stop.position >= entry.position:
+        stop = inventory.stop_before(entry.end)
+        if stop and stop.position >= entry.position and not self._keep_stores:
             return refusals.store_before_stop(stop.op)
         accesses = [
             access
@@ -139,21 +143,24 @@ class _Finder:
         # What is proved for one member holds for the others in its block, which run under the same conditions.
         stores_last = sorted(accesses, key=lambda access: not access.op.results)
         for access in reversed({access.op.parent: access for access in stores_last}.values()):
-            if refusal := self._planner.memory[loop].objection_to_register(access, members):
+            if refusal := self._planner.memory[loop].objection_to_register(access, members, self._keep_stores):
                 return refusal
         loads, stores = [op for op in members if op.results], [op for op in members if not op.results]
         if not loads or not stores:
             return refusals.cannot_carry(loop.op)
 
-        route = self._sure_route(stores, members, loop)
-        if isinstance(route, Route):
-            return Promotion(members, loads[0], stores[-1], route, needs_flag=False)
-        if not self._planner.policy.guards:
-            return refusals.not_sure_to_run(refusals.keeps_in_register(stores[0]), route)
+        if not self._keep_stores:
+            route = self._sure_route(stores, members, loop)
+            if isinstance(route, Route):
+                return Promotion(members, loads[0], stores[-1], route)
+            if not self._planner.policy.guards:
+                return refusals.not_sure_to_run(refusals.keeps_in_register(stores[0]), route)
         hazard = self._planner.safety.hazard([inventory.entry_of[loads[0]]], loop)
         route = Route(loop) if hazard is None else self._sure_route(loads, members, loop)
         if isinstance(route, Refusal):
             return refusals.not_sure_to_run(f"a load would have to go before the loop, but {hazard}", route)
+        if self._keep_stores:
+            return Promotion(members, loads[0], None, route)
         return Promotion(members, loads[0], stores[-1], route, needs_flag=True)
 
     def _sure_route(self, ops: list[Operation], members: dict[Operation, Frame], loop: Frame) -> Route | Refusal:

@@ -45,6 +45,12 @@ def captures(op: Operation, value: Value) -> Refusal:
     return Refusal("body-varies", reason, value.op, f"{_name(value)} is defined here")
 
 
+def in_closed_region(owner: Operation, policy: Policy) -> Refusal:
+    remedy = "try --licm" if Policy().treats_as_loop(owner) and not policy.treats_as_loop(owner) else None
+    reason = f"it stands in a region of {owner.name}, which this pass takes nothing out of"
+    return Refusal("closed-region", reason, owner, "this op holds it", remedy)
+
+
 def kept_as_upstream(reason: str, policy: Policy) -> Refusal:
     return Refusal("kept-as-upstream", f"{reason}, and this flag leaves such ops alone", remedy=_other_flag(policy))
 

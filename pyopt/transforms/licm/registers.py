@@ -22,9 +22,10 @@ def apply(promotions: Iterable[Promotion], rewriter: Rewriter, log: HoistingLog)
     for promotion in promotions:
         _promote(promotion, rewriter, guards)
         route = promotion.route
+        is_guarded = route.needs_guard or route.tested is not None
         for op, frame in promotion.members.items():
-            is_guarded = route.needs_guard or route.tested is not None
-            log.moved(op, len(frame.loops) - len(route.loop.loops) + 1, is_guarded=is_guarded, is_promoted=True)
+            if op.parent is None:
+                log.moved(op, len(frame.loops) - len(route.loop.loops) + 1, is_guarded=is_guarded, is_promoted=True)
 
 
 def _promote(promotion: Promotion, rewriter: Rewriter, guards: Guards) -> None:
@@ -34,10 +35,13 @@ def _promote(promotion: Promotion, rewriter: Rewriter, guards: Guards) -> None:
         guards.wrap(loop)
     first = rewriter.before(loop).insert(load.clone())
     rewriter.hand_over(load, first)
+    state = [put_under_test(first, route, guards).result]
+    if store is None:
+        _Register(members, loop, None, rewriter).pass_through(loop, state)
+        return
+
     last = rewriter.after(loop).insert(store.clone())
     rewriter.hand_over(store, last)
-
-    state = [put_under_test(first, route, guards).result]
     stored = []
     if needs_flag:
         state.append(arith_build.constant(rewriter.before(loop), FALSE))
@@ -57,8 +61,10 @@ def _promote(promotion: Promotion, rewriter: Rewriter, guards: Guards) -> None:
 class _Register:
     """Follows one location through a loop. Its state is its value, and perhaps a flag that says if it was stored to."""
 
-    def __init__(self, members: Iterable[Operation], loop: Operation, stored: list[Value], rewriter: Rewriter) -> None:
-        """`stored` holds the flag's value after a store, if there is a flag."""
+    def __init__(
+        self, members: Iterable[Operation], loop: Operation, stored: list[Value] | None, rewriter: Rewriter
+    ) -> None:
+        """`stored` holds the flag's value after a store, if there is a flag. It is None if the stores are to stay."""
         self._stored = stored
         self._rewriter = rewriter
         self._steps: dict[Block | None, dict[Operation, None]] = {}
@@ -81,6 +87,8 @@ class _Register:
         if not op.regions:
             if op.results:
                 self._rewriter.replace_uses(op.result, state[0])
+            elif self._stored is None:
+                return [SubsetOp(op).part]
             else:
                 state = [SubsetOp(op).part, *self._stored]
             self._rewriter.erase(op)

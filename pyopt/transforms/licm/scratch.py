@@ -15,7 +15,7 @@ from pyopt.ir.core import Operation
 from pyopt.ir.effects import EffectKind, is_buffer
 from pyopt.ir.interfaces import LoopLike, ViewLike
 from pyopt.ir.traits import Trait
-from pyopt.ir.types import MemRefType
+from pyopt.ir.types import MemRefType, VectorType
 from pyopt.transforms.licm import refusals
 from pyopt.transforms.licm.frames import Frame, Kind, from_depth
 from pyopt.transforms.remarks import Refusal
@@ -33,7 +33,8 @@ class Scratch(NamedTuple):
 
 def is_small(allocation: Operation) -> bool:
     type_ = allocation.result.type_as(MemRefType)
-    return type_.is_static and not allocation.operands and prod(type_.shape) <= MAX_SPECULATED_ELEMENTS
+    lanes = prod(type_.element.shape) if isinstance(type_.element, VectorType) else 1
+    return type_.is_static and not allocation.operands and prod(type_.shape) * lanes <= MAX_SPECULATED_ELEMENTS
 
 
 def examine(allocation: Operation, frame: Frame, loops: list[Frame], aliasing: Aliasing) -> Scratch | Refusal:

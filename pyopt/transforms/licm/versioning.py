@@ -15,7 +15,7 @@ it to a promise that the buffers are different allocations, and LLVM miscompiles
 from __future__ import annotations
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import Final, NamedTuple
 
@@ -29,7 +29,7 @@ from pyopt.dialects.scf import ops as scf
 from pyopt.ir.attributes import UNIT
 from pyopt.ir.builder import Builder
 from pyopt.ir.core import Block, Operation, Region, Value
-from pyopt.ir.effects import EffectKind
+from pyopt.ir.effects import EffectKind, is_buffer
 from pyopt.ir.interfaces import ViewLike
 from pyopt.ir.limits import MAX_NESTING
 from pyopt.transforms.affine_symbols import may_serve_as_symbol
@@ -63,9 +63,9 @@ def plan_test(ops: Sequence[Operation], aliasing: Aliasing) -> OverlapTest | Ref
     for op in [nested for top in ops for nested in top.walk()]:
         if op.definition is memref.DIM and op.operands[0] in inside and may_serve_as_symbol(op.results):
             return Refusal("cannot-version", "an affine op needs the size of one of its views", op, "this is the size")
-        for kind, buffer in op.definition.effects(op):
-            if buffer is not None and (outer := _viewed_from_outside(buffer, inside)) is not None:
-                is_written[outer] = is_written.get(outer, False) or kind is not EffectKind.READ
+        for buffer, may_write in _uses_of_buffers(op, inside):
+            if (outer := _viewed_from_outside(buffer, inside)) is not None:
+                is_written[outer] = is_written.get(outer, False) or may_write
     # A view always overlaps the buffer that it is a view of.
     buffers = [each for each in is_written if addresses.has_known_range(each.type) and not _views_any(each, is_written)]
     pairs = []
@@ -75,6 +75,17 @@ def plan_test(ops: Sequence[Operation], aliasing: Aliasing) -> OverlapTest | Ref
     if len(pairs) > MAX_PAIRS or len(buffers) > MAX_PAIRS:
         return Refusal("cannot-version", f"it has more than {MAX_PAIRS} buffers, or pairs of them that may overlap")
     return OverlapTest(list({buffer: None for pair in pairs for buffer in pair}), pairs) if pairs else None
+
+
+def _uses_of_buffers(op: Operation, inside: dict[Value | Block, int]) -> Iterator[tuple[Value, bool]]:
+    """The buffers that `op` touches, each with whether it may be written."""
+    touched = [effect.buffer for effect in op.definition.effects(op)]
+    for kind, buffer in op.definition.effects(op):
+        if buffer is not None:
+            yield buffer, kind is not EffectKind.READ
+    # A view takes the promise along when a select or an iter_arg passes it on, and may be written under the new name.
+    if not isinstance(op, ViewLike) and op.definition is not memref.DIM:
+        yield from ((view, True) for view in op.operands if is_buffer(view) and view in inside and view not in touched)
 
 
 def _defined_in(ops: Sequence[Operation]) -> dict[Value | Block, int]:
@@ -123,7 +134,8 @@ def version(context: Context, ops: Sequence[Operation], test: OverlapTest) -> Op
     copies: dict[Value, Value] = {}
     renamed = dict(zip(test.buffers, _promise_no_overlap(rewriter.before(fast_end), test.buffers), strict=True))
     for op in ops:
-        rewriter.before(original_end).insert(op.clone(copies))
+        copy = rewriter.before(original_end).insert(op.clone(copies))
+        context.made.update(copy.walk())  # The user gets one remark for an op, and not one for each copy.
         rewriter.move_before(op, fast_end)
     original_end.set_operands([copies[value] for value in live])
     for op in members:
