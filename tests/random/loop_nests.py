@@ -7,7 +7,7 @@ and a call.
 
 from typing import NamedTuple
 
-from tests.random.builder import Builder
+from tests.random.builder import WIDTHS, Builder, listed
 from tests.random.harness import Program
 
 SIZE = 12
@@ -27,10 +27,20 @@ func.func private @bump(%row: memref<{SIZE}xi32>) {{
 }}
 """
 ROW, GRID = f"memref<{SIZE}xi32>", f"memref<{SIZE}x{SIZE}xi32>"
+OPEN, STRIDED = "memref<?xi32>", "memref<6xi32, strided<[?], offset: ?>>"
 WILD = 1 << 40
 CALLS = [(3, 2, 1, 7, 1), (0, 3, WILD, 0, 0), (2, 0, 3, 3, 0), (1, 1, 0, 2, 1)]
 """%n, %m, %p, %d and %flag."""
-PIPELINES = ["licm", "affine-licm", "licm{guard=false}", "affine-loop-invariant-code-motion"]
+PIPELINES = [
+    "licm",
+    "affine-licm",
+    "licm{guard=false}",
+    "licm{noalias-args=true}",
+    "licm{version=true}",
+    "affine-licm{version=true guard=false}",
+    "affine-loop-invariant-code-motion",
+    "loop-invariant-code-motion",
+]
 
 
 class Buffer(NamedTuple):
@@ -53,6 +63,9 @@ class Place(NamedTuple):
 
 
 class Writer(Builder):
+    pipelines = PIPELINES
+    nest_count = 3
+
     def __init__(self, seed, with_scf):
         super().__init__(seed)
         rng, self.with_scf = self.random, with_scf
@@ -192,7 +205,20 @@ class Writer(Builder):
         header = f"affine.for {i} = {rng.choice(lowers)} to {upper} step {rng.choice([1, 1, 1, 2])}"
         return "affine", header, place._replace(dims=(*place.dims, i)), "%n" in upper
 
+    def narrow_header(self, place, i):
+        """A loop on a fixed-width integer, whose bounds lie near the limits of its type."""
+        type_, is_unsigned = self.random.choice(["i3", "i8", "i33", "i64"]), self.chance(0.4)
+        half = 1 << WIDTHS[type_] - 1
+        # Only an unsigned loop may cross from the largest signed number to the smallest.
+        lower = self.constant(self.random.choice([0, -half, half - 2] if is_unsigned else [0, -2, -half]), type_)
+        count = self.random.choice(["%n", "%m"])
+        upper = self.emit(f"arith.addi {lower}, {self.emit(f'arith.index_cast {count} : index to {type_}')} : {type_}")
+        header = f"scf.for {'unsigned ' * is_unsigned}{i} = {lower} to {upper} step {self.constant(1, type_)} : {type_}"
+        return "scf", header, place, count == "%n"
+
     def scf_header(self, place, i):
+        if self.chance(0.15):
+            return self.narrow_header(place, i)
         rng, outer = self.random, [*place.dims, *place.indices][-2:]
         upper = rng.choice(["%c4", "%c2", "%n", "%n", "%m", *outer])
         header = f"scf.for {i} = {rng.choice(['%c0', '%c0', '%c1', *outer])} to {upper} step %c{rng.choice([1, 1, 2])}"
@@ -212,7 +238,8 @@ class Writer(Builder):
             self.lines.append("}")
             return place
         carried = self.fresh()
-        result = self.emit(f"{header} iter_args({carried} = {self.integer(place)}) -> (i32) {{")
+        bounds, colon, counter_type = header.partition(" : ") if dialect == "scf" else (header, "", "")
+        result = self.emit(f"{bounds} iter_args({carried} = {self.integer(place)}) -> (i32){colon}{counter_type} {{")
         inner = self.block(self.defined(inner, carried))
         total = self.emit(f"arith.addi {carried}, {self.integer(inner)} : i32")
         self.lines += [f"{dialect}.yield {self.random.choice([total, total, carried, self.integer(inner)])} : i32", "}"]
@@ -240,27 +267,31 @@ class Writer(Builder):
         return self.defined(place, result)
 
 
-def function(seed, with_scf):
-    """A private kernel, and a public function that passes it buffers which may be one."""
-    writer = Writer(seed, with_scf)
+def program(writer):
+    """A private kernel, and a public function that passes it buffers which may overlap."""
     rng = writer.random
     buffers = [Buffer(name, ROW, (SIZE,)) for name in ("%A", "%B", "%local", "%global")]
-    buffers += [Buffer("%G", GRID, (SIZE, SIZE)), Buffer("%open", "memref<?xi32>", (SIZE,))]
+    buffers += [Buffer("%G", GRID, (SIZE, SIZE)), Buffer("%open", OPEN, (SIZE,)), Buffer("%strided", STRIDED, (6,))]
     place = Place(buffers=tuple(rng.sample(buffers, rng.randint(1, 4))))
-    for _ in range(3):
+    for _ in range(writer.nest_count):
         place = writer.loop(place)
     checksum = "%k"
     for value in place.integers:
         checksum = writer.emit(f"arith.addi {checksum}, {value} : i32")
 
-    promise = rng.choice(["", " {llvm.noalias}"])
-    second = "%B" if promise else rng.choice(["%A", "%B", "%global"])
+    pipeline = rng.choice(writer.pipelines)
+    promise = " {llvm.noalias}" if "version" not in pipeline and writer.chance(0.5) else ""
+    are_apart = promise or "noalias-args" in pipeline
+    second, open_, strided = [
+        own if are_apart else rng.choice([own, own, "%A", "%global"]) for own in ("%B", "%C", "%D")
+    ]
+    offset, stride = rng.choice([(0, 1), (6, 1), (1, 2), (11, -1), (5, -1), (3, 0)])
     scalars = "%n: index, %m: index, %p: index, %d: i32, %flag: i1"
-    types = f"{ROW}, {ROW}, {GRID}, memref<?xi32>, {ROW}, index, index, index, i32, i1"
-    calls = "".join(f"// ARGS: @f(_, _, _, _, _, _, {', '.join(map(str, call))})\n" for call in CALLS)
+    types = f"{ROW}, {ROW}, {GRID}, {OPEN}, {STRIDED}, {ROW}, index, index, index, i32, i1"
+    calls = "".join(f"// ARGS: @f({listed(['_'] * 7 + list(call))})\n" for call in CALLS)
     body = "\n".join(writer.lines)
-    return f"""{calls}func.func private @kernel(%A: {ROW}{promise}, %B: {ROW}{promise}, %G: {GRID}{promise},
-    %open: memref<?xi32>{promise}, %final: {ROW} {{llvm.noalias}}, {scalars}) -> i32 {{
+    text = f"""{calls}func.func private @kernel(%A: {ROW}{promise}, %B: {ROW}{promise}, %G: {GRID}{promise},
+    %open: {OPEN}{promise}, %strided: {STRIDED}{promise}, %final: {ROW} {{llvm.noalias}}, {scalars}) -> i32 {{
 {" ".join(f"%c{number} = arith.constant {number} : index" for number in (0, 1, 2, 4))}
 %k = arith.constant 1001 : i32
 %seven = arith.constant 7 : i32
@@ -272,17 +303,20 @@ linalg.fill ins(%seven : i32) outs(%local : {ROW})
 memref.copy %local, %final : {ROW} to {ROW}
 return {checksum} : i32
 }}
-func.func @f(%A: {ROW}, %B: {ROW}, %C: {ROW}, %G: {GRID}, %final: {ROW}, %seen: {ROW}, {scalars}) -> i32 {{
+func.func @f(%A: {ROW}, %B: {ROW}, %C: {ROW}, %D: {ROW}, %G: {GRID}, %final: {ROW}, %seen: {ROW}, {scalars}) -> i32 {{
 %global = memref.get_global @shared : {ROW}
 memref.copy %seen, %global : {ROW} to {ROW}
-%open = memref.cast {"%C" if promise else rng.choice(["%A", "%C"])} : {ROW} to memref<?xi32>
-%r = call @kernel(%A, {second}, %G, %open, %final, %n, %m, %p, %d, %flag) : ({types}) -> i32
+%open = memref.cast {open_} : {ROW} to {OPEN}
+%offset = arith.constant {offset} : index
+%stride = arith.constant {stride} : index
+%strided = memref.reinterpret_cast {strided} to offset: [%offset], sizes: [6], strides: [%stride] : {ROW} to {STRIDED}
+%r = call @kernel(%A, {second}, %G, %open, %strided, %final, %n, %m, %p, %d, %flag) : ({types}) -> i32
 memref.copy %global, %seen : {ROW} to {ROW}
 return %r : i32
 }}
 """
+    return Program(PRELUDE + text, pipeline, settled=pipeline)
 
 
 def generate(seed, with_scf=True):
-    pipeline = PIPELINES[seed % len(PIPELINES)]
-    return Program(PRELUDE + function(seed, with_scf), pipeline, settled=pipeline)
+    return program(Writer(seed, with_scf))

@@ -2,10 +2,11 @@
 
 import pytest
 
-from tests.random import loop_nests, subset_loops
+from tests.random import accumulator_loops, loop_nests, subset_loops
 from tests.random.harness import check, needs_mlir
 
-pytestmark = pytest.mark.parametrize("generator", [loop_nests, subset_loops], ids=["loop_nests", "subset_loops"])
+GENERATORS = {"loop_nests": loop_nests, "accumulator_loops": accumulator_loops, "subset_loops": subset_loops}
+pytestmark = pytest.mark.parametrize("generator", GENERATORS.values(), ids=GENERATORS)
 
 
 def test_the_interpreter_finds_the_same_results(generator):
