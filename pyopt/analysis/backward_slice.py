@@ -67,7 +67,8 @@ class BlockEffects:
         if not self._lists:
             effectful = [op for op in self._ops if self.of(op)]
             self._lists = [[op for op in effectful if not self.only_reads(op)], effectful]
-        ops = self._lists[with_readers]
+        if not (ops := self._lists[with_readers]):
+            return ()
         start, stop = (bisect_left(ops, end.position, key=_position) for end in (first, op))
         return (ops[at] for at in range(stop - 1, start - 1, -1))
 
@@ -205,7 +206,7 @@ class BackwardSlices:
 
     def conflicting(self, op: Operation) -> list[Operation]:
         """The ops from the anchor on whose effects have to come before those of `op`."""
-        if op.regions and any(map(may_repeat_forever, op.walk())):
+        if self._effects.may_stop_program(op) and any(map(may_repeat_forever, op.walk())):
             return [self._anchor]  # A loop that may never end is not moved ahead of work that would have been done.
         effects, found = self._effects, []
         for earlier in effects.between(self._anchor, op, not effects.only_reads(op)) if effects.of(op) else ():

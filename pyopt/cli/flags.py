@@ -104,7 +104,9 @@ SECTIONS = {
         _switch("--dump-pass-pipeline", "Show the pipeline before running it."),
     ],
     "Explaining and checking": [
-        _choice("--explain", "text|json", "Say what was fused or hoisted, and why the rest was not.", bare="text"),
+        _choice(
+            "--explain", "text|summary|json", "Say what was fused or hoisted, and why the rest was not.", bare="text"
+        ),
         _switch("--diff", "Show what each pass changed."),
         _switch("--check-results", "Run each public function before and after each pass, and compare."),
         Flag("--same-as", "FILE", "Run this module and that one. Exit 0 if the same, 1 if not, 2 if unknown."),

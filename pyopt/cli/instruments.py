@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from pyopt.cli.arguments import Request
 from pyopt.cli.parts import Part
+from pyopt.cli.rendering import shortened
 from pyopt.cli.terminal import Report, Terminal
 from pyopt.ir.core import Operation
 from pyopt.pipeline.manager import Instrument
 from pyopt.pipeline.measures import Statistics, Timing
 from pyopt.pipeline.passes import Step
 from pyopt.transforms.remarks import Remark, Remarks
+
+if TYPE_CHECKING:
+    from pyopt.pipeline.summary import Summary
 
 
 class _Warnings(Instrument):
@@ -38,6 +43,11 @@ class Instruments:
         self.remarks = Remarks(enabled=request.settings.explain is not None)
         self.timing = Timing()
         self._statistics = Statistics(self.remarks)
+        self._summary: Summary | None = None
+        if request.settings.explain == "summary":
+            from pyopt.pipeline import summary
+
+            self._summary = summary.Summary()
 
     def watching(self, root: Operation, part: Part, report: Report) -> list[Instrument]:
         """Outermost first: a result is checked last, so that the remarks and the diff of a wrong one are seen."""
@@ -47,10 +57,14 @@ class Instruments:
 
             chosen.append(CheckResults(root, part, report, self._terminal))
         chosen += [self._dumps(), self._changes(root), self._explain(report), _Warnings(self.remarks, report)]
-        chosen += [self._statistics, self.timing]
+        chosen += [self._summary, self._statistics, self.timing]
+        if self._summary is not None:
+            self._summary.watch(root)
         return [instrument for instrument in chosen if instrument is not None]
 
     def write_reports(self) -> None:
+        if self._summary is not None:
+            self._terminal.write("".join([f"{shortened(line)}\n" for line in self._summary.lines()]))
         if self._settings.diff:
             from pyopt.cli.diff import show_totals
 
@@ -95,6 +109,8 @@ class Instruments:
         from pyopt.cli.explain import Explain, as_diagnostic, as_json_line
 
         def show(step: Step, remark: Remark) -> None:
+            if self._summary is not None:
+                self._summary.add(step, remark)
             if self._settings.explain == "json":
                 self._terminal.write(as_json_line(step, remark))
             if self._settings.explain == "text" or self._settings.verify_diagnostics:

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Hashable
 from functools import partial
 
+from pyopt.dialects.func.views import Function
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import counted
+from pyopt.ir.interfaces import LoopLike, Structured
 from pyopt.ir.types import ComplexType, TensorType, Type
 from pyopt.transforms.remarks import Refusal, Remarks
 
@@ -48,7 +50,10 @@ class Report:
     def withdraw_refusals(self, op: Operation) -> None:
         self._refused.pop(op, None)
 
-    def publish(self) -> None:
+    def publish(self, root: Operation, idle_reason: str) -> None:
+        """`idle_reason` says why the pass found nothing to do in `root`, in case that is so although it has loops."""
+        if self._remarks.enabled:
+            self._explain_idleness(root, idle_reason)
         for op in sorted({**self._entered, **self._refused}, key=lambda op: op.location.offset):
             if op in self._entered:
                 self._remarks.applied("fused", op, partial(_describe, op, self._entered[op]))
@@ -56,6 +61,23 @@ class Report:
                 continue  # It was a slice or a reshape, and has been erased as unused since.
             for refusal in self._refused.get(op, {}).values():
                 self._remarks.missed("fused", op, refusal)
+
+    def _explain_idleness(self, root: Operation, idle_reason: str) -> None:
+        """A function whose Linalg ops stand in no loop gets a remark of its own, since they all stay as they are."""
+        functions = [op for op in root.walk() if isinstance(op, Function) and not _holds(op, LoopLike)]
+        untiled: list[Operation] = [op for op in functions if _holds(op, Structured)]
+        if not (untiled or self._entered or self._refused):
+            if _holds(root, LoopLike):
+                self._remarks.missed("fused", root, Refusal("nothing-to-fuse", idle_reason))
+            else:
+                untiled = [root]
+        for op in untiled:
+            reason = f"'{op.name}' holds no loop to fuse into"
+            self._remarks.missed("fused", op, Refusal("no-loop", reason, remedy="make loops with --linalg-tile first"))
+
+
+def _holds(op: Operation, kind: type[Operation]) -> bool:
+    return any(isinstance(inner, kind) for inner in op.walk())
 
 
 def byte_size(type_: Type) -> int:
@@ -74,8 +96,7 @@ def _no_deeper(refusal: Refusal) -> Refusal:
 def _describe(op: Operation, entered: dict[Operation, list[Operation]]) -> str:
     paths = list({loops[-1]: loops for tile, loops in entered.items() if tile.parent is not None}.values())
     loop, depth = paths[-1][-1], len(paths[-1])
-    source = loop.location.source
-    line = "" if source is None else f" at line {source.line_and_column(loop.location.offset)[0]}"
+    line = f" at line {loop.location.line}" if loop.location.line else ""
     deep = f", {depth} loops deep" if depth > 1 else ""
     others = f" and {counted(len(paths) - 1, 'other loop')}" if paths[1:] else ""
     stays = "" if op in entered or op.parent is None else ", and kept it for its other users"

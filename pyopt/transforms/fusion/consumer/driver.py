@@ -9,14 +9,14 @@ from pyopt.ir.core import Block, Operation
 from pyopt.ir.dominance import defines_before_use
 from pyopt.ir.interfaces import LoopLike
 from pyopt.ir.traits import Trait
-from pyopt.ir.types import ComplexType, TensorType, Type
+from pyopt.ir.types import TensorType
 from pyopt.transforms.fusion.consumer import refusals
 from pyopt.transforms.fusion.consumer.options import Options
 from pyopt.transforms.fusion.consumer.plan import ConsumerStep, Plan
 from pyopt.transforms.fusion.consumer.planning import Request, plan_fusion
 from pyopt.transforms.fusion.consumer.rewriting import apply_plan
 from pyopt.transforms.fusion.loops import TiledLoop, as_tiled_loop, tiling_loops
-from pyopt.transforms.fusion.report import Report
+from pyopt.transforms.fusion.report import Report, byte_size
 from pyopt.transforms.fusion.uses import uses_of
 from pyopt.transforms.remarks import Remarks
 from pyopt.transforms.scheduling.context import Context
@@ -28,7 +28,7 @@ def run(root: Operation, options: Options, remarks: Remarks) -> bool:
     _fuse_until_done(root, options, context, report)
     if remarks.enabled:
         _explain_stopped_chains(context, report)
-    report.publish()
+    report.publish(root, "no op uses a tensor that a loop makes tile by tile")
     return report.has_changes
 
 
@@ -92,7 +92,7 @@ class _Sweep:
             self.has_fused = True
             removed = apply_plan(plan, self.context)
             if is_outermost:
-                self.context.remarks.tallies["bytes of intermediate tensors removed"] += sum(map(_byte_size, removed))
+                self.context.remarks.tallies["bytes of intermediate tensors removed"] += sum(map(byte_size, removed))
 
     def _explain_other_loops(self, ops: list[Operation]) -> None:
         for loop in [op for op in ops if isinstance(op, LoopLike) and not isinstance(op, TiledLoop)]:
@@ -131,14 +131,3 @@ def _explain_stopped_chains(context: Context, report: Report) -> None:
             if producer and producer.parent is op.parent and report.is_fused(producer) and report.is_refused(producer):
                 report.refused(op, refusals.follows_refused(producer), key=producer)
                 break
-
-
-def _byte_size(type_: Type) -> int:
-    """0 where that is not known before the program runs."""
-    if not isinstance(type_, TensorType) or not type_.is_static:
-        return 0
-    element = type_.element
-    bits = (
-        2 * getattr(element.element, "width", 0) if isinstance(element, ComplexType) else getattr(element, "width", 0)
-    )
-    return type_.element_count * -(-bits // 8)

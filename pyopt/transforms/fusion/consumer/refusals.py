@@ -11,7 +11,7 @@ from pyopt.analysis.index_expr import spell
 from pyopt.analysis.index_values import asked_size
 from pyopt.analysis.loop_writes import UnknownWrites, UnknownWritesReason, Writes
 from pyopt.ir.core import Operation, Value
-from pyopt.ir.interfaces import Branch
+from pyopt.ir.interfaces import Branch, LoopLike
 from pyopt.ir.traits import Trait
 from pyopt.transforms.remarks import Refusal
 from pyopt.transforms.tiling.indices import in_induction_variables
@@ -73,7 +73,8 @@ def in_other_block(op: Operation, loop: Operation) -> Refusal:
         reason = f"it runs only if '{owner.name}' takes its branch, and in the loop it would always run"
         return Refusal("other-block", reason, owner, "this is the branch", "put the loop into the same branch")
     reason = f"it is inside '{owner.name}', and only an op in the loop's own block can be fused"
-    return Refusal("other-block", reason, owner, "it is inside this op")
+    remedy = "run --fuse-loops, which merges two loops over the same range" if isinstance(owner, LoopLike) else None
+    return Refusal("other-block", reason, owner, "it is inside this op", remedy)
 
 
 def skipped(op: Operation) -> Refusal:

@@ -26,7 +26,7 @@ from pyopt.transforms.tiling.reshapes import as_reshape
 def run(root: Operation, options: Options, remarks: Remarks) -> bool:
     report = Report(remarks)
     _fuse_inside(root, options, Context(remarks), report)
-    report.publish()
+    report.publish(root, "no loop takes a slice of a tensor that a Linalg op makes, or starts from one")
     return report.has_changes
 
 
@@ -61,6 +61,7 @@ def _explain_untilable(block: Block, context: Context, report: Report) -> None:
     """A loop may also take slices of what an op of another kind makes. Those of another loop are for --fuse-loops."""
     for op in block if defines_before_use(block) else ():
         if not (is_plumbing(op) or as_reshape(op) or isinstance(op, LoopLike) or as_tilable(op, context.values)):
-            slices = [use.user for use in uses_of(op, context.values).reads if isinstance(use.user, ExtractSlice)]
+            reads = uses_of(op, context.values).reads
+            slices = [user for user, of in reads if isinstance(user, ExtractSlice) and user.source is of.value]
             if any(isinstance(around, LoopLike) for read in slices for around in ops_between(op, read) or ()):
                 report.refused(op, refusals.not_tilable(op), key=None)

@@ -1,13 +1,13 @@
 """Whether a producer can move into a loop as a whole, so that it runs exactly once and no original stays behind.
 
-That holds if the loop is its first user, and if the tiles that the iterations need partition its results. The loop
-then yields each result that is read later. Only such a move can take along an assertion in the producer's body, since
-every element is still checked.
+That holds if the tiles that the iterations need partition its results, and if its other users can come after the loop.
+The loop then yields each result that they read. Only such a move can take along an assertion in the producer's body,
+since every element is still checked.
 """
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from pyopt.analysis.backward_slice import may_trap_on_elements
 from pyopt.analysis.boxes import Tile, as_box
@@ -16,7 +16,7 @@ from pyopt.analysis.index_expr import values_in
 from pyopt.analysis.progress import Progress
 from pyopt.dialects.tensor.views import ExtractSlice
 from pyopt.ir.core import Operation, Value
-from pyopt.ir.effects import Effect, EffectKind, effects_within
+from pyopt.ir.effects import Effect, EffectKind, effects_within, is_effect_free
 from pyopt.transforms.fusion.loops import TiledLoop, size_ties_around
 from pyopt.transforms.fusion.producer.sites import Copy, Site, share_copies
 from pyopt.transforms.fusion.producer.sliced import SlicePlanner
@@ -24,20 +24,26 @@ from pyopt.transforms.fusion.uses import Use, ops_between
 from pyopt.transforms.scheduling.context import Context
 from pyopt.transforms.tiling.tilable import Tilable
 
+MAX_DELAYED: Final = 32
+"""How many ops may move out of the way for one producer. Without a limit, each might move most of the function."""
+
 
 class Move(NamedTuple):
     copy: Copy
     """It stands directly in the loop. From there it may move on into an inner loop."""
     yielded: list[Value]
     """The results that are read after the loop."""
+    delayed: list[Operation]
+    """The other users that stand before the loop, and the ops that depend on them. They move below it."""
 
 
-def plan_move(producer: Tilable, reads: list[Use], context: Context) -> Move | None:
+def plan_move(producer: Tilable, reads: list[Use], loop: Operation, context: Context) -> Move | None:
+    """`loop` is in the producer's block, and takes slices of its results."""
     op = producer.op
     assert op.parent is not None
     owners = [use.user.ancestor_in(op.parent) for use in reads]
-    loop = min([owner for owner in owners if owner], key=lambda owner: owner.position, default=None)
-    if not isinstance(loop, TiledLoop):
+    delayed = _ops_to_delay([owner for owner in owners if owner and owner.is_before(loop)], loop, context)
+    if delayed is None or not isinstance(loop, TiledLoop):
         return None
     sites = []
     for user, of in [use for use, owner in zip(reads, owners, strict=True) if owner is loop]:
@@ -54,7 +60,22 @@ def plan_move(producer: Tilable, reads: list[Use], context: Context) -> Move | N
     checked = yielded or [sites[0].result]
     if others or not all(_partitions(copy.work.results[r.index], r, loop, context) for r in checked):
         return None
-    return Move(copy, list(yielded))
+    return Move(copy, list(yielded), delayed)
+
+
+def _ops_to_delay(users: list[Operation], loop: Operation, context: Context) -> list[Operation] | None:
+    """None if the loop needs one of them, if one has effects, or if they are too many."""
+    assert loop.parent is not None
+    found, pending = dict[Operation, None](), list(users)
+    while pending:
+        op = pending.pop()
+        if op in found or loop.is_before(op):
+            continue
+        if op is loop or len(found) == MAX_DELAYED or not is_effect_free(op) or context.analysis(Progress).may_stop(op):
+            return None
+        found[op] = None
+        pending += [owner for result in op.results for user in result.uses if (owner := user.ancestor_in(loop.parent))]
+    return list(found)
 
 
 def _partitions(tile: Tile, result: Value, loop: TiledLoop, context: Context) -> bool:

@@ -47,6 +47,8 @@ class Plan(NamedTuple):
     """Those that follow the producer, in block order."""
     yielded: Sequence[Value] = ()
     """The results that the loop of the only copy is to yield for their other users."""
+    delayed: Sequence[Operation] = ()
+    """The ops that have to move below that loop, apart from the reshapes."""
 
 
 def plan_fusion(producer: Tilable, context: Context, request: Request) -> Plan:
@@ -142,10 +144,16 @@ class _Planner:
         return self.other_user is not None or (len(copies) > 1 and not self._only_moves_data())
 
     def _move(self) -> Plan | None:
-        move = plan_move(self.producer, self.uses.reads, self.context)
-        if move is None or self.request.only not in (None, move.copy.loop):
+        """Into the first loop that has a site."""
+        assert self.op.parent is not None
+        owners = [owner for site in self.sites if (owner := site.anchor.ancestor_in(self.op.parent))]
+        loop = min(owners, key=lambda owner: owner.position)
+        move = (
+            plan_move(self.producer, self.uses.reads, loop, self.context) if self.request.only in (None, loop) else None
+        )
+        if move is None:
             return None
-        return Plan(self.producer, [], [move.copy], self.uses.reshapes, move.yielded)
+        return Plan(self.producer, [], [move.copy], self.uses.reshapes, move.yielded, move.delayed)
 
     def _move_assertion(self) -> Plan:
         plan = self._move()

@@ -153,9 +153,9 @@ def _erase_unless_read(op: Operation, is_leaving: bool, context: Context, heir: 
 def _read_from_loop(plan: Plan, maker: _CopyMaker, context: Context) -> None:
     """Give the other users of the producer the results of the loop instead."""
     op, loop = plan.producer.op, maker.copy.loop
-    for reshape in reversed(plan.reshapes):
-        if reshape.parent is not None and reshape.is_before(loop):
-            reshape.move_after(loop)
+    early = {later for later in (*plan.reshapes, *plan.delayed) if later.parent is not None and later.is_before(loop)}
+    for later in sorted(early, key=lambda later: later.position, reverse=True):
+        later.move_after(loop)
     for result, whole in maker.wholes.items():
         context.rewriter.replace_uses(result, whole)
     context.rewriter.hand_over(op, maker.op)
