@@ -11,16 +11,18 @@ import enum
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
+from itertools import islice
 from typing import Final, NamedTuple
 
 from pyopt.analysis.aliasing import Aliasing
-from pyopt.analysis.index_expr import Expr, values_in
+from pyopt.analysis.facts import Facts
+from pyopt.analysis.index_expr import Expr, may_divide_by_zero, values_in
 from pyopt.analysis.index_values import IndexValues, asked_size
 from pyopt.analysis.progress import Progress, may_repeat_forever
+from pyopt.analysis.traps import may_trap_given
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.effects import Effect, EffectKind, effects_within, may_trap_within
-from pyopt.ir.interfaces import LoopLike
-from pyopt.ir.types import TensorType
 
 
 class Tie(enum.Enum):
@@ -137,14 +139,20 @@ class BackwardSlices:
 
     def guards(self, op: Operation) -> list[Operation]:
         """The nearest op that may stop the program, if it has to run before `op` because `op` may trap."""
-        candidates = self._effects.between(self._anchor, op, with_readers=False)
-        for count, earlier in enumerate(candidates):
-            if count == 0 and not may_trap_within(op):  # Asked only now, since most blocks have no candidate.
-                break
-            if self._effects.may_stop_program(earlier):
-                # What goes on inside the anchor is no check of sizes, which are settled before it starts.
-                return [earlier] if earlier is not self._anchor or may_trap_on_elements(op) else []
-        return []
+        if not any(self._effects.between(self._anchor, op, with_readers=False)) or not may_trap_within(op):
+            return []
+        found = self.last_stop_before(op)
+        # Another guard can rise along with the op. The anchor cannot, so only there does the costlier proof pay.
+        return [] if found == [self._anchor] and not may_trap_given(op, self._facts) else found
+
+    def last_stop_before(self, op: Operation) -> list[Operation]:
+        """The nearest op from the anchor on that may stop the program, if there is one."""
+        earlier = self._effects.between(self._anchor, op, with_readers=False)
+        return list(islice(filter(self._effects.may_stop_program, earlier), 1))
+
+    @cached_property
+    def _facts(self) -> Facts:
+        return Facts()
 
     def sizes_asked_by(self, op: Operation) -> dict[Operation, Expr]:
         """Each `tensor.dim` in `op` that must be replaced once `op` has moved, with what it gives."""
@@ -199,7 +207,7 @@ class BackwardSlices:
         if asked is None or not self.late(asked[:1]):
             return op.operands
         size = self._values.size(*asked)
-        if asked[0] in values_in(size):
+        if asked[0] in values_in(size) or may_divide_by_zero(size):
             return op.operands
         self._sizes_asked.setdefault(owner, {})[op] = size
         return values_in(size)
@@ -219,12 +227,3 @@ class BackwardSlices:
 
 def _position(op: Operation) -> int:
     return op.position
-
-
-def may_trap_on_elements(op: Operation) -> bool:
-    """Whether it may trap for another reason than sizes that do not fit."""
-    return any(
-        nested.definition.may_trap(nested)
-        and (isinstance(nested, LoopLike) or not any(isinstance(value.type, TensorType) for value in nested.results))
-        for nested in op.walk()
-    )

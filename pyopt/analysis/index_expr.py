@@ -199,6 +199,12 @@ def is_nonnegative(expr: Expr, effort: int = 2) -> bool:
     return any(is_nonnegative(lower, effort - 1) for atom in atoms_in(expr) for lower in _lower_bounds(expr, atom))
 
 
+def may_divide_by_zero(expr: Expr) -> bool:
+    """Whether it is unsafe to compute ahead of the ops that it was read from."""
+    divisions = [atom for atom in atoms_in(expr) if isinstance(atom, Compound) and atom.kind in (FLOORDIV, MOD)]
+    return any(bounds(division.operands[1])[0] <= 0 for division in divisions)
+
+
 def _lower_bounds(expr: Expr, atom: Atom) -> list[Expr]:
     """Expressions without `atom` that are at most `expr`."""
     is_quotient = isinstance(atom, Compound) and atom.kind == FLOORDIV

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from pyopt.analysis.boxes import Box, Range
 from pyopt.analysis.coverage import partition_failure, union_over
-from pyopt.analysis.index_expr import atoms_in, minimum, same, values_in
+from pyopt.analysis.index_expr import atoms_in, same, values_in
 from pyopt.analysis.index_values import IndexValues
 from pyopt.dialects.tensor.views import InsertSlice, ParallelInsertSlice, TensorSlice
 from pyopt.dialects.vector.views import Transfer, TransferWrite
@@ -96,14 +96,14 @@ def accessed_box(op: Operation, values: IndexValues) -> Box | None:
         return values.box(op)
     if not isinstance(op, Transfer) or (extents := op.extents) is None:
         return None
-    may_stick_out = [along for along, fits in zip(op.permutation_map.results, op.in_bounds, strict=True) if not fits]
-    spans = []
-    for dim, (index, size) in enumerate(zip(op.indices, extents, strict=True)):
-        offset = values.of(index)
-        spans.append(
-            Range(offset, minimum(size, values.size(op.base, dim) - offset) if Dim(dim) in may_stick_out else size)
-        )
-    return tuple(spans)
+    # Under a mask, `in_bounds` speaks only of the lanes that are on.
+    promises = zip(op.permutation_map.results, op.in_bounds, strict=True)
+    may_stick_out = [along for along, fits in promises if op.is_masked or not fits]
+    spans = [Range(values.of(index), size) for index, size in zip(op.indices, extents, strict=True)]
+    return tuple(
+        span.cut_off_at(values.size(op.base, dim)) if Dim(dim) in may_stick_out else span
+        for dim, span in enumerate(spans)
+    )
 
 
 def overwrites_its_box(op: Operation) -> bool:

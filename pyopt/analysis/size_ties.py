@@ -57,7 +57,7 @@ class SizeTies:
         stages, stage = {}, 0
         for op in self._block:
             stages[op] = stage
-            for first, second in self._forced_by(op):
+            for first, second in sizes_tied_by(op, self._values):
                 if first != second:
                     self._tie(self._simplified(first - second, stage), stage)
             stage += self._progress.may_stop(op)
@@ -71,15 +71,17 @@ class SizeTies:
                 self._equal_to[atom] = -parts[0] * parts[1], stage
                 return
 
-    def _forced_by(self, op: Operation) -> Iterator[tuple[Expr, Expr]]:
-        shape = self._values.shape
-        if isinstance(op, Structured):
-            extents: dict[Dim, Expr] = {}
-            for operand, indexing in zip(op.operands, op.indexing_maps, strict=True):
-                if isinstance(operand.type, TensorType):
-                    for subscript, size in zip(indexing.results, shape(operand), strict=True):
-                        if isinstance(subscript, Dim):
-                            yield extents.setdefault(subscript, size), size
-        elif isinstance(op, (Softmax, Cast)):
-            shapes = [shape(value) for value in (op.source, *op.results) if isinstance(value.type, TensorType)]
-            yield from zip(*shapes, strict=True) if len(shapes) == 2 else ()
+
+def sizes_tied_by(op: Operation, values: IndexValues) -> Iterator[tuple[Expr, Expr]]:
+    """The pairs of sizes that have to be equal for `op` to be defined."""
+    shape = values.shape
+    if isinstance(op, Structured):
+        extents: dict[Dim, Expr] = {}
+        for operand, indexing in zip(op.operands, op.indexing_maps, strict=True):
+            if isinstance(operand.type, TensorType):
+                for subscript, size in zip(indexing.results, shape(operand), strict=True):
+                    if isinstance(subscript, Dim):
+                        yield extents.setdefault(subscript, size), size
+    elif isinstance(op, (Softmax, Cast)):
+        shapes = [shape(value) for value in (op.source, *op.results) if isinstance(value.type, TensorType)]
+        yield from zip(*shapes, strict=True) if len(shapes) == 2 else ()

@@ -53,5 +53,4 @@ def as_json_line(step: Step, remark: Remark) -> str:
 def _place(location: Location) -> dict[str, str | int | None]:
     if location.source is None:
         return {"file": None, "line": None, "column": None}
-    line, column = location.source.line_and_column(location.offset)
-    return {"file": location.source.name, "line": line, "column": column}
+    return {"file": location.file, "line": location.line, "column": location.column}

@@ -121,6 +121,8 @@ class UnpackElementTiling(Tilable):
         spans = list(loops)
         for dim, block in self._blocks.items():
             if (span := loops[dim]) is not None and span.stride == 1 and divide_exactly(span.offset, block) is None:
+                # The empty tile of a spare thread may start beyond the last block.
+                span = span.cut_off_at(self.extents()[dim]) if span.is_sometimes_empty else span
                 start = floordiv(span.offset, block) * block
                 spans[dim] = Range(start, span.offset + span.size - start)
         return tuple(spans)

@@ -184,6 +184,11 @@ class StructuredTiling(Tilable):
     def accumulates_across(self, loops: Tile, result: int) -> bool:
         return any(loops[loop] for loop in _loops_missing_from(self._maps[self.first_init + result]))
 
+    def writes_diagonal(self, loops: Tile, result: int) -> bool:
+        subscripts = self._maps[self.first_init + result].results
+        tiled = [loop for subscript in subscripts for loop in subscript.dims() if loops[loop] is not None]
+        return len(set(tiled)) < len(tiled)
+
     def overwrites(self, result: int) -> bool:
         operand, arguments = self.first_init + result, self.op.body.arguments
         is_read = operand < len(arguments) and arguments[operand].uses

@@ -82,6 +82,10 @@ class Tilable:
         """Whether other tiles of the work update the same elements of that result."""
         return False
 
+    def writes_diagonal(self, loops: Tile, result: int) -> bool:
+        """Whether a tiled loop runs along two dimensions of that result, so that its tiles leave out the rest of it."""
+        return False
+
     def overwrites(self, result: int) -> bool:
         """Whether every element of that result is written and nothing of its init is read."""
         return True

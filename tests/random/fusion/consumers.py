@@ -1,5 +1,6 @@
 """Random ops on tensors. Each function writes one, and gives its results, or nothing if the tensor does not suit."""
 
+import re
 from math import prod
 
 from tests.random.builder import Tensor, listed, loop_map, tensor_type
@@ -87,36 +88,74 @@ def windows(program, pool, tensor):
     return generic(program, [image, weights], [init], [sliding, [rank], dims], kinds, body)
 
 
-def odd_output(program, pool, tensor):
-    """An output map that does not reach every element of its result, or that runs backwards."""
-    random, dims = program.random, list(range(tensor.rank))
+def _subscript(random, extents, size):
+    """Any subscript that stays below `size`. It may use the loops of `extents`, and may add loops there."""
+
+    def loop(extent):
+        alike = [at for at, other in enumerate(extents) if other == extent]
+        if not alike or random.random() < 0.5:
+            extents.append(extent)
+            return f"d{len(extents) - 1}"
+        return f"d{random.choice(alike)}"
+
+    part = random.randint(1, size)
+    return random.choice(
+        [
+            *[lambda: loop(size)] * 6,
+            *[lambda: f"{size - 1} - {loop(size)}"] * 2,
+            lambda: str(part - 1),
+            lambda: f"{loop(part)} + {size - part}",
+            lambda: f"{loop(-(-size // 2))} * 2",
+            lambda: f"{loop(2 * size)} floordiv 2",
+            lambda: f"{loop(size + part)} mod {size}",
+            lambda: f"{loop(part)} + {loop(size - part + 1)}",
+            lambda: f"{loop(size // part)} * {part} + {loop(part)}",
+        ]
+    )()
+
+
+def any_maps(program, pool, tensor):
+    """Reads or updates the tensor through any indexing map, such as a diagonal, a reversal, a window or one row."""
+    random, extents = program.random, []
     if not 0 < tensor.rank < 4 or 0 in tensor.sizes:
         return []
-    dim, body = random.choice(dims), "%r = arith.subf %x0, %old0 : f32\nlinalg.yield %r : f32"
-    twins = [at for at in dims if at != dim and tensor.shape[at] == tensor.shape[dim]]
-    if twins and program.chance(0.6):  # The tensor itself is updated along a diagonal.
-        loops = [at for at in dims if at != twins[0]]
-        written = [loops.index(dim if at == twins[0] else at) for at in dims]
-        other, kinds = _like(program, pool, tensor, loops), ["parallel"] * len(loops)
-        return generic(program, [other], [tensor], [range(len(loops)), written], kinds, body)
-    if program.chance(0.3):  # The tensor itself is updated in one row.
-        loops = [at for at in dims if at != dim]
-        written = [str(tensor.sizes[dim] - 1) if at == dim else loops.index(at) for at in dims]
-        other, kinds = _like(program, pool, tensor, loops), ["parallel"] * len(loops)
-        return generic(program, [other], [tensor], [range(len(loops)), written], kinds, body)
-    size = tensor.sizes[dim]
-    choices = [
-        (dim, size),
-        ("1", 3),
-        (f"d{dim} * 2", 2 * size),
-        (f"d{dim} + 1", size + 2),
-        (f"{size - 1} - d{dim}", size),
+    own = [_subscript(random, extents, size) for size in tensor.sizes]
+    other_sizes = [random.choice([*extents, 3]) for _ in range(random.randint(0, 2))]
+    others = [_subscript(random, extents, size) for size in other_sizes]
+    if not extents or prod(extents) > 1000:
+        return []
+    loops = range(len(extents))
+    if program.chance(0.4):  # The other operand has all the loops, and some run backwards in it.
+        other_sizes, others = (
+            extents,
+            [f"{extents[at] - 1} - d{at}" if program.chance(0.3) else f"d{at}" for at in loops],
+        )
+    space, other = (program.tensor_argument(sizes, [False] * len(sizes)) for sizes in (extents, other_sizes))
+    (read, read_at), (init, init_at) = random.sample([(tensor, own), (other, others)], 2)
+    kinds = [
+        "parallel" if any(re.fullmatch(rf"(\d+ - )?d{at}", each) for each in init_at) else "reduction" for at in loops
     ]
-    subscript, extent = random.choice(choices)
-    kept = dims if isinstance(subscript, int) or "d" not in subscript else [at for at in dims if at != dim]
-    sizes, dynamic = tensor.picked(kept)
-    init = program.tensor_argument([*sizes, extent], [*dynamic, tensor.dynamic[dim]])
-    return generic(program, [tensor], [init], [dims, [*kept, subscript]], ["parallel"] * len(dims), body)
+    body = "%h = arith.mulf %old0, %half : f32\n%d = arith.subf %x1, %x0 : f32\n%r = arith.addf %h, %d : f32\n"
+    return generic(program, [space, read], [init], [loops, read_at, init_at], kinds, body + "linalg.yield %r : f32")
+
+
+def guarded_division(program, pool, tensor):
+    """Divides narrow integers, in a branch that is not taken if the divisor is 0."""
+    dims, integer = range(tensor.rank), program.random.choice(["i8", "i16", "i32"])
+    divisor, zero = program.argument(integer, program.random.choice([0, 3])), program.constant(0, integer)
+    is_safe = program.emit(f"arith.cmpi ne, {divisor}, {zero} : {integer}")
+    chosen = program.emit(f"scf.if {is_safe} -> ({tensor.type}) {{")
+    body = f"""%n = arith.constant 100 : {integer}
+        %q = arith.divsi %n, {divisor} : {integer}
+        %f = arith.sitofp %q : {integer} to f32
+        %r = arith.addf %x0, %f : f32
+        linalg.yield %r : f32"""
+    source = another_nest(program, pool, tensor, tensor) if program.chance(0.5) else []
+    inits, kinds = [program.empty(tensor, dims)], ["parallel"] * tensor.rank
+    [quotient] = generic(program, source or [tensor], inits, [dims, dims], kinds, body)
+    program.lines.append(f"scf.yield {quotient.name} : {tensor.type}\n}} else {{")
+    program.lines.append(f"scf.yield {tensor.name} : {tensor.type}\n}}")
+    return [tensor._replace(name=chosen)]
 
 
 def lookup(program, pool, tensor):
@@ -130,20 +169,6 @@ def lookup(program, pool, tensor):
         %r = arith.addf %found, %x0 : f32
         linalg.yield %r : f32"""
     return generic(program, [tensor], [program.empty(tensor, dims)], [dims, dims], ["parallel"] * tensor.rank, body)
-
-
-def odd_subscript(program, pool, tensor):
-    """A constant index, a reversal, or a diagonal."""
-    dims = list(range(tensor.rank))
-    if not dims or any(tensor.dynamic) or 0 in tensor.sizes:
-        return []
-    dim = program.random.choice(dims)
-    diagonals = [at for at in dims if at != dim and tensor.sizes[at] == tensor.sizes[dim]]
-    odd = program.random.choice(["0", f"{tensor.sizes[dim] - 1} - d{dim}", f"d{dim} floordiv 2", *diagonals])
-    maps = [[odd if at == dim else at for at in dims], dims, dims]
-    body = "%r = arith.subf %x0, %x1 : f32\nlinalg.yield %r : f32"
-    inputs = program.random.sample([tensor, _like(program, pool, tensor, dims)], 2)
-    return generic(program, inputs, [program.empty(tensor, dims)], maps, ["parallel"] * len(dims), body)
 
 
 def named(program, pool, tensor):
@@ -347,13 +372,15 @@ def assertion(program, pool, tensor):
     return []
 
 
-def another_nest(program, pool, tensor):
-    return [Nest(program, tensor.sizes, tensor.dynamic).result] if 0 < tensor.rank < 4 else []
+def another_nest(program, pool, tensor, source=None):
+    if not 0 < tensor.rank < 4:
+        return []
+    return [Nest(program, tensor.sizes, tensor.dynamic, source, source).result]
 
 
 PURE = [
     *[elementwise] * 8,
-    *[named, named, reduction, expand, collapse, windows, pad, concat, reshape, odd_output] * 2,
-    *[odd_subscript, matmul, softmax, pack, unpack, unpack, cast, window, lookup],
+    *[named, named, reduction, expand, collapse, windows, pad, concat, reshape, any_maps, any_maps] * 2,
+    *[matmul, softmax, pack, unpack, unpack, cast, window, lookup],
 ]
-USERS = [*PURE, corner, memory, assertion, another_nest]
+USERS = [*PURE, corner, memory, assertion, another_nest, guarded_division]

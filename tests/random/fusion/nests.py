@@ -5,7 +5,7 @@ from typing import NamedTuple
 from tests.random.builder import listed, loop_map, tensor_type
 
 STYLES = ["stepped", "stepped", "counted", "threads", "reversed", "interleaved", "rows"]
-FLAWS = ["stops short", "starts late", "overlaps", "repeats", "diagonal"]
+FLAWS = ["stops short", "starts late", "overlaps", "repeats", "diagonal", "wraps"]
 
 
 class Span(NamedTuple):
@@ -14,6 +14,8 @@ class Span(NamedTuple):
     offset: object
     size: object
     stride: object = 1
+    limit: int | None = None
+    """The size of a full tile, if `size` is that number cut off at the end of the tensor."""
 
 
 class Nest:
@@ -46,7 +48,7 @@ class Nest:
         free = [dim for dim, span in enumerate(box) if span == Span(0, extents[dim])]
         is_parallel = program.chance(0.4)
         flaw = self.random.choice(FLAWS) if program.chance(0.12) else None
-        if is_parallel and flaw in ("overlaps", "repeats"):
+        if is_parallel and flaw in ("overlaps", "repeats", "wraps"):
             flaw = None  # That would be a race in the input.
         dims = self.random.sample(free, min(len(free), self.random.randint(1, 2)))
         if flaw == "repeats" or not dims:
@@ -102,7 +104,12 @@ class Nest:
 
     def _insert(self, levels, source, dest, extents, box):
         is_plain = all(span.stride == 1 for span in box) and self.source.sizes and 0 not in self.source.sizes
-        if levels == 1 and is_plain and all(isinstance(span.size, int) for span in box) and self.program.chance(0.4):
+        if (
+            levels == 1
+            and is_plain
+            and all(isinstance(span.limit or span.size, int) for span in box)
+            and self.program.chance(0.5)
+        ):
             return self._write_vector(source, dest, extents, box)
         tile, type_ = self._tile(levels, source, dest, extents, box)
         return self.program.emit(
@@ -110,18 +117,23 @@ class Nest:
         )
 
     def _write_vector(self, source, dest, extents, box):
+        """A vector that sticks out of the tensor is masked, or is not promised to be in bounds."""
         program, type_ = self.program, tensor_type(extents)
-        vector = f"vector<{''.join(f'{span.size}x' for span in box)}f32>"
-        at = f"[{listed(program.index(span.offset) for span in box)}]"
-        fits = f"{{in_bounds = [{listed(self.random.choice(['true', 'true', 'false']) for _ in box)}]}}"
+        shape = "".join(f"{span.limit or span.size}x" for span in box)
+        vector, at, mask = f"vector<{shape}f32>", f"[{listed(program.index(span.offset) for span in box)}]", ""
+        if box and program.chance(0.3):
+            sizes = listed(program.index(span.size) for span in box)
+            mask = ", " + program.emit(f"vector.create_mask {sizes} : vector<{shape}i1>")
+        promises = ["true" if (mask or not span.limit) and program.chance(0.7) else "false" for span in box]
+        fits = f"{mask} {{in_bounds = [{listed(promises)}]}}"
         part, old = (
-            program.emit(f"vector.transfer_read {whole}{at}, %half {fits} : {type_}, {vector}")
+            program.emit(f"vector.transfer_read {whole}{at}, %half{fits} : {type_}, {vector}")
             for whole in (source, self.random.choice([source, dest]))
         )
         total = program.emit(f"arith.addf {part}, {old} : {vector}")
-        self.is_sound &= "false" not in fits
-        self.depth *= "false" not in fits
-        return program.emit(f"vector.transfer_write {total}, {dest}{at} {fits} : {vector}, {type_}")
+        if mask or "false" in promises:
+            self.is_sound, self.depth = False, 0
+        return program.emit(f"vector.transfer_write {total}, {dest}{at}{fits} : {vector}, {type_}")
 
     def _tile(self, levels, source, dest, extents, box):
         """Cut the box out, and compute it: at once, or in more loops."""
@@ -152,6 +164,12 @@ class Nest:
         if is_parallel:
             lower, upper, step = (listed(part) for part in zip(*bounds, strict=True))
             header = f"scf.forall ({listed(variables)}) = ({lower}) to ({upper}) step ({step}) shared_outs"
+        elif all(isinstance(bound, int) and bound < 100 for bound in bounds[0]) and program.chance(0.25):
+            counter = self.random.choice(["i8", "i16", "i32", "i64"])
+            lower, upper, step = (program.constant(bound, counter) for bound in bounds[0])
+            header = f"scf.for {variables[0]} = {lower} to {upper} step {step} iter_args"
+            result = program.emit(f"{header}({carried} = {dest}) -> ({type_}) : {counter} {{")
+            return result, carried, [program.emit(f"arith.index_cast {variables[0]} : {counter} to index")]
         else:
             lower, upper, step = map(program.index, bounds[0])
             header = f"scf.for {variables[0]} = {lower} to {upper} step {step} iter_args"
@@ -168,9 +186,16 @@ class Nest:
             if is_static and extent % tile == 0 and size == tile:
                 return Span(offset, tile)
             if program.chance(0.7):
-                return Span(offset, affine("min", "{} - {}, {}", extent, offset, size))
+                return Span(offset, affine("min", "{} - {}, {}", extent, offset, size), limit=size)
             left = program.emit(f"arith.subi {program.index(extent)}, {offset} : index")
-            return Span(offset, program.emit(f"arith.minsi {left}, {program.index(size)} : index"))
+            return Span(offset, program.emit(f"arith.minsi {left}, {program.index(size)} : index"), limit=size)
+
+        def from_narrow_offset(offset):
+            narrow = program.emit(f"arith.index_cast {offset} : index to i3")
+            return from_offset(program.emit(f"arith.index_castui {narrow} : i3 to index"))
+
+        if flaw == "wraps" and not counts_from_zero and (not is_static or extent % tile or 8 % tile == 0):
+            return (0, extent, tile), from_narrow_offset
 
         if flaw in ("stops short", "starts late", "overlaps") and not counts_from_zero:
             upper = affine("max", "{} - {}, 0", extent, tile) if flaw == "stops short" else extent
@@ -194,10 +219,11 @@ class Nest:
 
         def by_thread(at):
             offset = affine("apply", "{} * {}", at, share)
-            return Span(offset, affine("max", "{}, 0", affine("min", "{} - {}, {}", extent, offset, share)))
+            size = affine("max", "{}, 0", affine("min", "{} - {}, {}", extent, offset, share))
+            return Span(offset, size, limit=share if is_static else None)
 
         return (0, threads, 1), by_thread
 
 
 def _spelled(box):
-    return " ".join(f"[{listed(part)}]" for part in zip(*box, strict=True)) if box else "[] [] []"
+    return " ".join(f"[{listed(part)}]" for part in list(zip(*box, strict=True))[:3]) if box else "[] [] []"

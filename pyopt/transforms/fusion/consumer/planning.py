@@ -13,7 +13,7 @@ from typing import NamedTuple
 from pyopt.analysis.backward_slice import BackwardSlices, BlockEffects, SearchBudget
 from pyopt.analysis.boxes import Tile, same_tile
 from pyopt.analysis.coverage import walks_upwards
-from pyopt.analysis.index_expr import Expr, values_in
+from pyopt.analysis.index_expr import Expr, is_nonnegative, may_divide_by_zero, values_in
 from pyopt.dialects.tensor.views import Empty, ExtractSlice
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.types import TensorType
@@ -171,12 +171,10 @@ class _Planner:
             for at, tile in enumerate(needed)
         ]
         shapes = [self.values.shape(result) for result in op.results]
-        results = tilable.result_tiles(loops)
-        for result, tile in zip(op.results, results, strict=True):
-            if _is_diagonal(tile):
+        for result in op.results:
+            if tilable.writes_diagonal(loops, result.index):
                 return refusals.writes_diagonal(result, self.loop)
-        step = ConsumerStep(tilable, loops, sources, taken, results, shapes)
-        return self._make_room(step)
+        return self._make_room(ConsumerStep(tilable, loops, sources, taken, tilable.result_tiles(loops), shapes))
 
     def _unfit(self, tilable: Tilable) -> Refusal | None:
         op, options = tilable.op, self.request.options
@@ -237,10 +235,13 @@ class _Planner:
         reshapes = self._reshapes_under(step)
         needs = [value for value, source in zip(step.operands, step.sources, strict=True) if source.is_outside]
         needs += slices.captures(op)
-        needs += _values_in([size for shape in step.shapes for size in shape])
+        sizes = [size for shape in step.shapes for size in shape]
+        needs += _values_in(sizes)
         for reshape in reshapes:
             needs += reshape.op.operands[1:]
         guards = [guard for moved in (op, *[reshape.op for reshape in reshapes]) for guard in slices.guards(moved)]
+        if Source.NOTHING in step.sources and any(may_divide_by_zero(n) or not is_nonnegative(n) for n in sizes):
+            guards += slices.last_stop_before(op)  # A new tensor.empty is made ahead of the one that it replaces.
         for value in needs:
             for late in slices.late([value]):
                 if obstacle := slices.obstacle(late):
@@ -301,9 +302,3 @@ class _Planner:
 
 def _values_in(exprs: Sequence[Expr]) -> list[Value]:
     return [value for expr in exprs if not isinstance(expr, int) for value in values_in(expr)]
-
-
-def _is_diagonal(tile: Tile) -> bool:
-    """Whether one range stands in two dimensions. Such tiles do not cover a tensor, though they cover the work."""
-    spans = [span for span in tile if span is not None]
-    return len(set(spans)) < len(spans)

@@ -9,11 +9,12 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from pyopt.analysis.backward_slice import may_trap_on_elements
 from pyopt.analysis.boxes import Tile, as_box
 from pyopt.analysis.coverage import partition_failure
+from pyopt.analysis.facts import Facts
 from pyopt.analysis.index_expr import values_in
 from pyopt.analysis.progress import Progress
+from pyopt.analysis.traps import may_trap_given
 from pyopt.dialects.tensor.views import ExtractSlice
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.effects import Effect, EffectKind, effects_within, is_effect_free
@@ -104,7 +105,7 @@ def first_op_in_the_way(producer: Operation, loop: Operation, context: Context) 
         if (
             progress.may_stop(op)
             or context.aliasing.conflict(stop, set(effects_within(op)))
-            or may_trap_on_elements(op)
+            or may_trap_given(op, context.analysis(Facts))
         ):
             return op
     return None

@@ -37,6 +37,8 @@ class Request(NamedTuple):
     """The loop to fuse into, if not all."""
     post_ops: PostOps | None = None
     """If given, the ops that follow an earlier tiled loop are left for that one."""
+    yield_shared: bool = False
+    """Whether the loop should yield a result that has other users even though `recompute` would allow a copy."""
 
 
 class Plan(NamedTuple):
@@ -140,7 +142,7 @@ class _Planner:
     def _is_worth_yielding(self, copies: list[Copy]) -> bool:
         """Computing it once saves work. But an op that only moves data is better copied, if it then disappears."""
         if self.request.recompute:
-            return False
+            return self.request.yield_shared and self.other_user is not None
         return self.other_user is not None or (len(copies) > 1 and not self._only_moves_data())
 
     def _move(self) -> Plan | None:
@@ -148,9 +150,9 @@ class _Planner:
         assert self.op.parent is not None
         owners = [owner for site in self.sites if (owner := site.anchor.ancestor_in(self.op.parent))]
         loop = min(owners, key=lambda owner: owner.position)
-        move = (
-            plan_move(self.producer, self.uses.reads, loop, self.context) if self.request.only in (None, loop) else None
-        )
+        if self.request.only not in (None, loop):
+            return None
+        move = plan_move(self.producer, self.uses.reads, loop, self.context)
         if move is None:
             return None
         return Plan(self.producer, [], [move.copy], self.uses.reshapes, move.yielded, move.delayed)

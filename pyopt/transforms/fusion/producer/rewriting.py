@@ -8,7 +8,7 @@ from pyopt.analysis.boxes import Range, Tile, box_within
 from pyopt.analysis.index_values import asked_size
 from pyopt.dialects.tensor.views import Empty
 from pyopt.ir.core import Operation, Value
-from pyopt.ir.interfaces import Structured
+from pyopt.ir.interfaces import CarryingLoop, Structured
 from pyopt.ir.types import TensorType
 from pyopt.transforms.fusion.loops import TiledLoop, write_tile
 from pyopt.transforms.fusion.producer.planning import Plan
@@ -24,6 +24,7 @@ def apply_plan(plan: Plan, context: Context) -> list[Operation]:
     if not plan.copies:
         return []
     op = plan.producer.op
+    _move_below(plan.copies[0].loop, plan.delayed)
     # All copies are made before any slice is erased, since one may be where another copy is to stand.
     made = [_CopyMaker(plan, copy, context) for copy in plan.copies]
     for maker in made:
@@ -59,8 +60,9 @@ class _CopyMaker:
         readers = {start.iter_arg: set(start.iter_arg.uses) for _, start in carried}
         for index, start in carried:
             at = len(start.loop.operands) - len(start.loop.results) + start.position
-            context.rewriter.set_operand(start.loop, at, self._first_value(index, start.loop))
-            self._destinations[index] = start.iter_arg
+            first = self._first_value(index, start.loop)
+            context.rewriter.set_operand(start.loop, at, first)
+            self._update_in_place(index, first, start.iter_arg)
         iter_args = {result.index: self._carry(result) for result in plan.yielded}
 
         self.tiles = self._compute_tiles()
@@ -73,29 +75,32 @@ class _CopyMaker:
             assert isinstance(copy.loop, TiledLoop)
             write_tile(copy.loop, self.tiles[index], iter_arg, copy.work.results[index], self.builder)
 
-    def _first_value(self, index: int, loop: Operation) -> Value:
+    def _first_value(self, index: int, loop: CarryingLoop) -> Value:
         """What a loop that computes that result starts from: the producer's init, unless that would be in the way."""
         producer, above = self.producer, self.context.tiles_before(loop)
         if not producer.inits:
             return above.empty_like(producer.op.results[index])
         init = producer.inits[index]
-        if not producer.overwrites(index):
-            return init
-        # An init that another op computes would keep that op alive for nothing.
-        return above.empty_like(init) if isinstance(init.op, Structured) else unshared_init(init, loop.operands, above)
+        if producer.overwrites(index) and isinstance(init.op, Structured):
+            return above.empty_like(init)  # The init would keep the op that computes it alive for nothing.
+        return unshared_init(init, loop.inits, above)
+
+    def _update_in_place(self, index: int, first: Value, iter_arg: Value) -> None:
+        """Let the copy write to its tile of `iter_arg`, unless it reads an init that the loop does not start from."""
+        if self.producer.overwrites(index) or first is self.producer.inits[index]:
+            self._destinations[index] = iter_arg
 
     def _carry(self, result: Value) -> Value:
         """Add a carried value for `result` to the loop. Gives its iter_arg."""
         loop, index = self.copy.loop, result.index
         assert isinstance(loop, TiledLoop)
-        above, init = self.context.tiles_before(loop), self._first_value(index, loop)
-        is_read = not self.producer.overwrites(index)
-        # Exports write many results to one tensor.empty, and two live tensors cannot share a buffer.
-        start = above.empty_like(init) if isinstance(init.op, Empty) else unshared_init(init, loop.inits, above)
-        iter_arg, self.wholes[result] = loop.add_carried(start)
+        first = self._first_value(index, loop)
+        if isinstance(first.op, Empty):
+            # Exports write many results to one tensor.empty, and two live tensors cannot share a buffer.
+            first = self.context.tiles_before(loop).empty_like(first)
+        iter_arg, self.wholes[result] = loop.add_carried(first)
         iter_arg.name = self.wholes[result].name = result.name
-        if start is init or not is_read:
-            self._destinations[index] = iter_arg
+        self._update_in_place(index, first, iter_arg)
         return iter_arg
 
     def _compute_tiles(self) -> Sequence[Value]:
@@ -153,10 +158,13 @@ def _erase_unless_read(op: Operation, is_leaving: bool, context: Context, heir: 
 def _read_from_loop(plan: Plan, maker: _CopyMaker, context: Context) -> None:
     """Give the other users of the producer the results of the loop instead."""
     op, loop = plan.producer.op, maker.copy.loop
-    early = {later for later in (*plan.reshapes, *plan.delayed) if later.parent is not None and later.is_before(loop)}
-    for later in sorted(early, key=lambda later: later.position, reverse=True):
-        later.move_after(loop)
+    _move_below(loop, [reshape for reshape in plan.reshapes if reshape.parent is not None and reshape.is_before(loop)])
     for result, whole in maker.wholes.items():
         context.rewriter.replace_uses(result, whole)
     context.rewriter.hand_over(op, maker.op)
     context.rewriter.erase(op)
+
+
+def _move_below(loop: Operation, ops: Sequence[Operation]) -> None:
+    for op in sorted(ops, key=lambda op: op.position, reverse=True):
+        op.move_after(loop)

@@ -6,18 +6,7 @@ from collections.abc import Sequence
 
 from pyopt.analysis.boxes import Box, Range, Tile, as_box
 from pyopt.analysis.facts import Facts
-from pyopt.analysis.index_expr import (
-    FLOORDIV,
-    MIN,
-    MOD,
-    Compound,
-    Expr,
-    alternatives,
-    atoms_in,
-    bounds,
-    is_nonnegative,
-    values_in,
-)
+from pyopt.analysis.index_expr import MIN, Expr, alternatives, is_nonnegative, may_divide_by_zero, values_in
 from pyopt.analysis.progress import Progress
 from pyopt.dialects.tensor.views import ExtractSlice
 from pyopt.ir.core import Operation
@@ -111,7 +100,7 @@ class SlicePlanner:
 
     def _kept_in_bounds(self, span: Range, extent: Expr) -> Range | None:
         """A range that is safe to take anywhere, and that equals `span` wherever that is in bounds."""
-        if any(_may_divide_by_zero(expr) for expr in span):
+        if any(map(may_divide_by_zero, span)):
             return None
         op = self._producer.op
         ties = size_ties_around(op, self._context)
@@ -129,11 +118,6 @@ def _known_before(anchor: Operation, box: Box, shape: Sequence[Expr]) -> Tile:
         is_known = not any(value.is_defined_inside(anchor) for expr in span for value in values_in(expr))
         tile.append(span if is_known and not span.is_whole(extent) else None)
     return tuple(tile)
-
-
-def _may_divide_by_zero(expr: Expr) -> bool:
-    divisions = [atom for atom in atoms_in(expr) if isinstance(atom, Compound) and atom.kind in (FLOORDIV, MOD)]
-    return any(bounds(division.operands[1])[0] <= 0 for division in divisions)
 
 
 def _is_out_of_bounds(span: Range, extent: Expr) -> bool:
