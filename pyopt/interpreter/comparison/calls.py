@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import operator
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
@@ -61,7 +62,9 @@ class Call(NamedTuple):
         text = self.spell(functions[name]) + FILLINGS[self.filling]
         if self.has_gaps:
             text += " with gaps in the dynamic layouts"
-        earlier = [call.spell(functions[other]) for other, call in self.after]
+        runs = itertools.groupby([call.spell(functions[other]) for other, call in self.after])
+        counts = [(spelled, len(list(run))) for spelled, run in runs]
+        earlier = [spelled if count == 1 else f"{count:,} calls of {spelled}" for spelled, count in counts]
         return f"{text} after {' and '.join(earlier)}" if earlier else text
 
 

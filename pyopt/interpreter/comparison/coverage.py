@@ -6,16 +6,17 @@ import functools
 from collections.abc import Collection, Hashable, Sequence
 from typing import NamedTuple
 
-from pyopt.interpreter.comparison.hints import spans_of
+from pyopt.interpreter.comparison.hints import number_in, spans_of
 from pyopt.interpreter.machine import Reached
 from pyopt.ir.core import Block, Operation, Value
 from pyopt.ir.interfaces import AffineLoop, CountedLoop, Structured, constant_integer
 from pyopt.ir.locations import Location
 from pyopt.ir.traits import Trait
-from pyopt.ir.types import INDEX, ContainerType, ShapedType
+from pyopt.ir.types import ContainerType, ShapedType
 
 _NEVER_RUN_AS_BLOCKS = {"scf.forall.in_parallel"}
 _FILLS_ELEMENTS = {"tensor.pad", "tensor.generate"}
+_GIVES_A_SIZE = {"tensor.dim", "memref.dim", "linalg.index"}
 
 
 class Unreached(NamedTuple):
@@ -87,20 +88,42 @@ class Coverage:
     def one_sided_select(self, reached: Reached, other: Coverage) -> Unreached | None:
         """A select that always chose the same operand, and that `other` does not have in the same form.
 
-        Selects in Linalg bodies and on sizes are left out, since passes reshape those all the time.
+        Selects on sizes are left out, since passes add and fold those all the time.
         """
-        for op in self._ops:
-            sides = (
-                [side for side in (True, False) if (op, side) in reached.choices] if op.name == "arith.select" else []
-            )
-            if len(sides) != 1 or any(isinstance(around, Structured) for around in op.ancestors()):
-                continue
-            condition = op.operands[0].op
-            is_on_numbers = condition and all(value.type is not INDEX for value in condition.operands)
-            if is_on_numbers and not self._is_fixed(op.operands[0]) and self._formulas[op.result] not in other.formulas:
+        for op in self._selects:
+            sides = [side for side in (True, False) if (op, side) in reached.choices]
+            if len(sides) == 1 and op.operands[0] not in self._from_sizes and not self._has_counterpart(op, other):
                 reason = f"the condition of an 'arith.select' was {str(sides[0]).lower()} in every call"
                 return Unreached(reason, op.location, "the select is here")
         return None
+
+    def _has_counterpart(self, select: Operation, other: Coverage) -> bool:
+        """Fusing and vectorizing change where a select on elements gets its operands, but keep its constants."""
+        if self._formulas[select.result] in other.formulas:
+            return True
+        if not isinstance(select.result.type, ShapedType) and not _is_in_linalg_body(select):
+            return False
+        own = _constants_of(select)
+        return any(own <= theirs or own >= theirs for theirs in other.constants_of_selects)
+
+    @functools.cached_property
+    def _selects(self) -> list[Operation]:
+        return [op for op in self._ops if op.name == "arith.select"]
+
+    @functools.cached_property
+    def constants_of_selects(self) -> Collection[frozenset[str]]:
+        return set(map(_constants_of, self._selects))
+
+    @functools.cached_property
+    def _from_sizes(self) -> set[Value]:
+        """The values that are computed from sizes, loop counters and constants, and from no argument or element."""
+        values: set[Value] = set()
+        for op in self._ops:
+            if isinstance(op, CountedLoop | AffineLoop):
+                values.update(op.induction_variables)
+            elif op.name in _GIVES_A_SIZE or (_only_computes(op) and values.issuperset(op.operands)):
+                values.update(op.results)
+        return values
 
     @functools.cached_property
     def _formulas(self) -> dict[Value, Hashable]:
@@ -144,7 +167,7 @@ class Coverage:
                 operands = operands[1:]
             elif isinstance(op, CountedLoop | AffineLoop) and fixed.issuperset(_controls(op)):
                 fixed.update(op.induction_variables)
-            if not op.regions and (op.has(Trait.PURE | Trait.ELEMENTWISE) or operands is not op.operands):
+            if _only_computes(op) or operands is not op.operands:
                 for values in (constant, fixed):
                     if values.issuperset(operands):
                         values.update(op.results)
@@ -158,6 +181,21 @@ def _controls(op: Operation) -> list[Value]:
     if isinstance(op, CountedLoop):
         return [value for value in [*op.lower_bounds, *op.upper_bounds, *op.steps] if isinstance(value, Value)]
     return list(op.operands)
+
+
+def _only_computes(op: Operation) -> bool:
+    return not op.regions and op.has(Trait.PURE | Trait.ELEMENTWISE)
+
+
+def _is_in_linalg_body(op: Operation) -> bool:
+    return any(isinstance(around, Structured) for around in op.ancestors())
+
+
+def _constants_of(select: Operation) -> frozenset[str]:
+    """The numbers that a select chooses from or compares with. They are spelled out, so that NaN equals NaN."""
+    condition = select.operands[0].op
+    numbers = map(number_in, [*select.operands[1:], *(condition.operands if condition else ())])
+    return frozenset([repr(number) for number in numbers if number is not None])
 
 
 def _is_static(value: Value) -> bool:

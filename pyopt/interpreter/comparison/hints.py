@@ -101,14 +101,14 @@ def _multiplies_indices(op: Operation) -> bool:
 
 def _thresholds(op: Operation) -> Iterator[float]:
     if op.name.startswith(_DECIDING):
-        yield from [number for number in map(_number_in, op.operands) if number is not None]
+        yield from [number for number in map(number_in, op.operands) if number is not None]
     elif op.name in ("affine.if", "affine.min", "affine.max"):
         yield from [abs(part.value) for part in _affine_parts(op) if isinstance(part, Constant)]
     else:
         yield from op.case_values if isinstance(op, Switch) else integer_list(op, "cases")
 
 
-def _number_in(value: Value) -> float | None:
+def number_in(value: Value) -> float | None:
     """The value of a constant that is a scalar or a splat."""
     constant = constant_of(value)
     if isinstance(constant, IntegerAttr | FloatAttr) or (isinstance(constant, DenseElementsAttr) and constant.is_splat):

@@ -32,6 +32,7 @@ _LARGE_EXTENTS = (37, 133)
 """A little over the usual tile sizes, and a multiple of few others."""
 _RANDOM_PLANS = 6
 _MOST_SPANS = 3
+_MOST_REPEATS = 1024
 
 _Number = TypeVar("_Number")
 
@@ -297,3 +298,10 @@ def in_sequence(name: str, calls: Sequence[Call], others: Sequence[tuple[str, Ca
     sequences += [[other, own[0]] for other in others[:_MOST_OF_A_KIND]]
     sequences += [[own[0], *others[:_MOST_OF_A_KIND], own[0]]]
     return [last._replace(after=tuple(earlier)) for *earlier, (_, last) in sequences]
+
+
+def repeated(name: str, call: Call, thresholds: Sequence[float]) -> list[Call]:
+    """The call made often enough to take a counter in a global up to each threshold, and past it."""
+    limits = sorted({number for number in thresholds if isinstance(number, int) and 2 < number <= _MOST_REPEATS})
+    counts = [limit + step for limit in limits[:_MOST_OF_A_KIND] for step in (-1, 0, 1)]
+    return [call._replace(after=((name, call),) * count) for count in counts]

@@ -121,7 +121,7 @@ class Reference:
             else:
                 trials.follow_hints_of(other)
                 if name in stateful:
-                    trials.try_in_sequence([pair for pair in stateful.items() if pair[0] != name])
+                    trials.try_in_sequence([pair for pair in stateful.items() if pair[0] != name], other)
                 self._doubt(name, trials.doubt())
                 usable = [
                     trial

@@ -49,7 +49,7 @@ class Role(enum.Enum):
     ORDINARY = enum.auto()
     """It is dropped if it is over a limit in the original, but if it is started in the changed module it must end."""
     LARGE = enum.auto()
-    """It is there to span several tiles, and is dropped if it is over a limit in either module."""
+    """It is there to span many tiles or calls, and is dropped if it is over a limit in either module."""
     EXTREME = enum.auto()
     """It has values far from the usual. It is dropped like a large one, and also if rounding errors swamp it."""
 
@@ -161,10 +161,12 @@ class Trials:
         if hints.has_linalg_ops and program is self._program:
             self._try_plans(plans.large_plans(self._plain), Role.LARGE)
 
-    def try_in_sequence(self, others: Sequence[tuple[str, Call]]) -> None:
+    def try_in_sequence(self, others: Sequence[tuple[str, Call]], changed: Program) -> None:
         """For a function that uses globals. `others` has a call of each other function that does."""
         if calls := self.calls_to_repeat():
             self._try_all(plans.in_sequence(self._name, calls, others))
+            thresholds = [*self._program.hints(self._name).thresholds, *changed.hints(self._name).thresholds]
+            self._try_all(plans.repeated(self._name, calls[0], thresholds), Role.LARGE)
 
     def calls_to_repeat(self) -> list[Call]:
         role, most = (Role.REQUIRED, None) if self.is_fixed else (None, 3)

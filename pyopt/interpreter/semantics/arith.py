@@ -172,6 +172,11 @@ def _select(op: Operation, machine: Machine) -> Step:
     def select(frame: Frame) -> Datum:
         choice = frame[condition]
         if choice.shape:
+            chosen = np.count_nonzero(data_of(choice))
+            if chosen:
+                machine.reached.choices.add((op, True))
+            if chosen < data_of(choice).size:
+                machine.reached.choices.add((op, False))
             return selected(choice, frame[if_true], frame[if_false])
         if is_numeric and type(choice) is Partial:
             return never_written(frame[if_true].shape, data_of(frame[if_true]).dtype)

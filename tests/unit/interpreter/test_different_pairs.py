@@ -128,6 +128,12 @@ DIFFERENT = {
     ),
     "a second tile": (TILED, "%o[%i]", "%o[%c0]", "tensor<513xi8>"),
     "a second call": (STATE, "addi %v, %one", "muli %one, %one", "@f() after @f()"),
+    "the eleventh call": (
+        STATE.replace("return", "%ten = arith.constant 10 : i32\n%m = arith.minsi %w, %ten : i32\nreturn"),
+        "return %w",
+        "return %m",
+        "@f() after 10 calls of @f()",
+    ),
     "state that another function sets": (
         SET_AND_GET,
         "memref.load %g[] : memref<i32>",
@@ -152,6 +158,8 @@ def test_the_difference_is_found_and_the_unchanged_program_is_the_same(text, old
     [
         (scalar("i64", BRANCHED), "constant 1 ", "constant 2 ", "no call entered a block of 'scf.if'", 7),
         (scalar("i64", SQUARED), "constant 1 ", "constant 2 ", "'arith.select' was false in every call", 7),
+        (scalar("index", SQUARED), "constant 1 ", "constant 2 ", "'arith.select' was false in every call", 7),
+        (mapped("i64", SQUARED), "constant 1 ", "constant 2 ", "'arith.select' was false in every call", 8),
         (TILED.replace("256", "100000000"), "%o[%i]", "%o[%c0]", "past its first 100,000,000 elements", 5),
     ],
 )
@@ -165,6 +173,19 @@ def test_a_part_that_no_call_reaches_is_not_checked(text, old, new, reason, line
 def test_a_block_that_no_input_can_reach_is_no_reason_for_doubt():
     text = scalar("i32", BRANCHED.replace("eq, %y", "eq, %k"))
     assert compared(text, "constant 1 ", "constant 2 ") == ("same", [])
+
+
+def test_a_select_on_a_size_is_no_reason_for_doubt():
+    text = """func.func @f(%t: tensor<?xf32>) -> i64 {
+      %c0 = arith.constant 0 : index
+      %zero = arith.constant 0 : i64
+      %size = tensor.dim %t, %c0 : tensor<?xf32>
+      %n = arith.index_cast %size : index to i64
+      %negative = arith.cmpi slt, %n, %zero : i64
+      %r = arith.select %negative, %zero, %n : i64
+      return %r : i64
+    }"""
+    assert compared(text, "arith.select %negative, %zero, %n", "arith.addi %n, %zero") == ("same", [])
 
 
 def test_a_function_that_cannot_run_did_not_run():
