@@ -11,7 +11,7 @@ from pyopt.interpreter.errors import CannotRun, OverLimit, Trap
 
 MAX_STEPS: Final = 5_000_000
 """A step is one simple scalar op, about two microseconds. Other ops cost more, by the rates below."""
-MAX_STEPS_PER_FUNCTION: Final = 8_000_000
+MAX_STEPS_PER_FUNCTION: Final = 10_000_000
 """For all the calls that checking one function makes, in the original and in every changed module."""
 STEPS_PER_OTHER_OP: Final = 3
 """The fixed cost of an op that is not simple: one that takes several NumPy calls, or gives a shaped value."""

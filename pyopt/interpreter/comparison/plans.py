@@ -186,8 +186,9 @@ def _around(number: float) -> list[float]:
 def sized_plans(unequal: Plan, hints: Hints) -> Iterator[list[Plan]]:
     """For each size that the code singles out, the plans that reach it. The first is enough if it can be run."""
     spans = sorted([span for span in hints.spans if span > DEFAULT_INTEGER], reverse=True)[:_MOST_SPANS]
-    for span in spans:
-        yield [plan for size in (2 * span + 1, span + 1) for plan in _reaching(unequal, size)]
+    # The size just past one span comes first, since there may be no room for more.
+    for multiple in (1, 2):
+        yield from [_reaching(unequal, multiple * span + 1) for span in reversed(spans)]
     limits = [number for number in hints.thresholds if isinstance(number, int) and number > DEFAULT_EXTENT]
     for limit in sorted(set(limits) - set(spans), reverse=True)[:_MOST_SPANS]:
         yield from [unequal.with_extent(size) for size in (limit, limit + 1)]

@@ -23,7 +23,7 @@ from pyopt.ir.locations import Location, Source
 from pyopt.ir.symbols import visibility
 
 _KEPT_BYTES = 2**28
-_STEPS_PER_GROUP = 500_000
+_STEPS_PER_GROUP = 800_000
 """What each group of optional calls may take in one changed module, and so what one large or extreme call may."""
 _MOST_JITTER_SEEDS = 6
 _SHARING_NOTE = (

@@ -126,7 +126,7 @@ DIFFERENT = {
         "yield %x",
         "very large",
     ),
-    "a second tile": (TILED, "%o[%i]", "%o[%c0]", "tensor<513xi8>"),
+    "a second tile": (TILED, "%o[%i]", "%o[%c0]", "tensor<257xi8>"),
     "a second call": (STATE, "addi %v, %one", "muli %one, %one", "@f() after @f()"),
     "the eleventh call": (
         STATE.replace("return", "%ten = arith.constant 10 : i32\n%m = arith.minsi %w, %ten : i32\nreturn"),

@@ -134,9 +134,9 @@ def test_an_unpack_may_leave_whole_tiles_out():
 
 def test_a_linear_index_is_poison_where_its_basis_or_its_promise_is_broken():
     body = "%r = affine.linearize_index disjoint [%i, %j] by (4, %n) : index\nreturn %r : index"
-    calls = [(3, 4, 5), (3, 5, 5), (4, 4, 5), (0, -1, 5), (0, 0, 0)]
+    calls = [(3, 4, 5), (3, 5, 5), (4, 4, 5), (0, -1, 5), (0, 0, 0), (-1, 2, 5)]
     results = [run(body, "(%i: index, %j: index, %n: index) -> index", *call)[0].tolist() for call in calls]
-    assert results == [19, None, None, None, None]
+    assert results == [19, None, None, None, None, -3]
 
 
 def test_math_ops_that_the_runner_cannot_compile():
