@@ -43,10 +43,10 @@ class Schedule:
     An op that an earlier step replaced still serves as an argument, and stands for what replaced it.
     """
 
-    def __init__(self, module: Module, *, noalias_args: bool = False) -> None:
-        """`noalias_args` promises that no two memref arguments of a function overlap."""
-        module.verify()
-        self._module = module
+    def __init__(self, module: Module | Operation, *, noalias_args: bool = False) -> None:
+        """A pass gives its root. `noalias_args` promises that no two memref arguments of a function overlap."""
+        self._module = module if isinstance(module, Module) else Module(module)
+        self._module.verify()
         self._context = Context(noalias_args=noalias_args)
 
     def find(self, name: str, *, where: str | None = None) -> list[Operation]:

@@ -61,8 +61,18 @@ def integer(indices: IndexBuilder, expr: Expr, type_: Type) -> Value:
     return arith_build.cast(indices.builder, arith.INDEX_CAST, indices.value(expr), type_)
 
 
-def set_bound(context: Context, loop: For | Forall, dim: int, bound: Bound, expr: Expr) -> None:
-    indices, variable = context.tiles_before(loop), loop.induction_variables[dim]
+def split_range(context: Context, first: For | Forall, second: For | Forall, dim: int, at: Expr) -> None:
+    """Make `first` stop where `second`, which follows it, starts."""
+    indices = context.tiles_before(first)
+    set_bound(context, first, dim, "UpperBound", at, indices)
+    set_bound(context, second, dim, "LowerBound", at, indices)
+
+
+def set_bound(
+    context: Context, loop: For | Forall, dim: int, bound: Bound, expr: Expr, indices: IndexBuilder | None = None
+) -> None:
+    """`indices` builds the bound, by default just before the loop."""
+    indices, variable = indices or context.tiles_before(loop), loop.induction_variables[dim]
     if isinstance(loop, For):
         context.rewriter.set_operand(loop, _OPERAND_OF_FOR[bound], integer(indices, expr, variable.type))
     else:

@@ -30,7 +30,7 @@ from pyopt.ir.traits import Trait
 from pyopt.ir.types import INDEX
 from pyopt.transforms.remarks import Refusal
 from pyopt.transforms.scheduling.context import Context
-from pyopt.transforms.scheduling.loop_bounds import Steps, copy_beside, set_bound, steps_of
+from pyopt.transforms.scheduling.loop_bounds import Steps, copy_beside, split_range, steps_of
 
 
 class Peeled(NamedTuple):
@@ -63,8 +63,7 @@ def peel(context: Context, loop: Operation, dim: int = 0, *, front: bool = False
     remainder = copies[loop]
     assert isinstance(remainder, For | Forall)
     first, second = (remainder, loop) if front else (loop, remainder)
-    set_bound(context, first, dim, "UpperBound", split)
-    set_bound(context, second, dim, "LowerBound", split)
+    split_range(context, first, second, dim, split)
     for value, size in full_sizes.items():
         _replace_index(context, value, size)
     context.finish_edit()

@@ -25,7 +25,7 @@ from pyopt.ir.traits import Trait
 from pyopt.ir.types import INDEX
 from pyopt.transforms.remarks import Refusal
 from pyopt.transforms.scheduling.context import Context
-from pyopt.transforms.scheduling.loop_bounds import Steps, copy_beside, integer, set_bound, steps_of
+from pyopt.transforms.scheduling.loop_bounds import Steps, copy_beside, integer, set_bound, split_range, steps_of
 from pyopt.transforms.tiling.indices import IndexBuilder
 
 MAX_OPS: Final = 100_000
@@ -115,8 +115,7 @@ def _repeat_body(context: Context, loop: SequentialLoop, factor: int, step: Expr
 
 def _split_scf(context: Context, loop: scf.For, remainder: Operation | None, split: Expr, step: Expr) -> None:
     if isinstance(remainder, scf.For):
-        set_bound(context, loop, 0, "UpperBound", split)
-        set_bound(context, remainder, 0, "LowerBound", split)
+        split_range(context, loop, remainder, 0, split)
     set_bound(context, loop, 0, "Step", step)
 
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from pyopt.analysis.backward_slice import BackwardSlices, BlockEffects, SearchBudget
+from pyopt.analysis.facts import Facts
 from pyopt.analysis.final_tiles import FinalTile, final_tile
+from pyopt.analysis.footprints import cannot_trap
 from pyopt.analysis.index_expr import Expr
 from pyopt.analysis.index_values import asked_size
 from pyopt.dialects.scf.views import Forall
@@ -45,7 +47,9 @@ def plan_merge(
         if isinstance(found, Refusal):
             return found
         passed.append(found)
-    renewed = conflict_between(pairing, effects, context) or _shared_inits(pairing, passed, context)
+    if refusal := conflict_between(pairing, effects, context) or _guarded_by_first(pairing, effects, context):
+        return refusal
+    renewed = _shared_inits(pairing, passed, context)
     if isinstance(renewed, Refusal):
         return renewed
     slices = BackwardSlices(first, effects, context.values, budget)
@@ -64,6 +68,18 @@ def _uses_of_results(first: Operation, second: Operation) -> dict[Value, list[Op
             if value.op is first and not asked_size(op):
                 found.setdefault(value, []).append(op)
     return found
+
+
+def _guarded_by_first(pairing: Pairing, effects: BlockEffects, context: Context) -> Refusal | None:
+    """An assertion in the last iteration of the earlier loop may be all that protects the first of the later one."""
+    if not effects.may_stop_program(pairing.first):
+        return None
+    facts = context.analysis(Facts)
+    for op in pairing.second.walk():
+        if op.definition.may_trap(op) and not cannot_trap(op, facts.known(op.parent), facts):
+            reason = "it may trap, and has to wait for all of the earlier loop, which may stop the program"
+            return Refusal("guarded", reason, op, "this op may trap")
+    return None
 
 
 def _shared_inits(pairing: Pairing, passed: list[Passed], context: Context) -> set[int] | Refusal:

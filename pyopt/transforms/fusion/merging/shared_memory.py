@@ -48,7 +48,7 @@ def conflict_between(pairing: Pairing, effects: BlockEffects, context: Context) 
         for early in earlier:
             if context.aliasing.conflict([early.effect], [late.effect]) and not _meet_in_step(early, late, pairing):
                 reason = f"its {late.op.name} may depend on another iteration of the earlier loop"
-                return Refusal("effects-conflict", reason, early.op, "this op may touch the same memory")
+                return Refusal("effects-conflict", reason, early.op, "it has to follow this op")
     return None
 
 
