@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+import operator
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, SupportsIndex, TypeVar
 
+from pyopt.analysis.index_values import fits
 from pyopt.api import Module
 from pyopt.ir.attributes import ArrayAttr, Attribute
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.diagnostics import DiagnosticError
 from pyopt.ir.limits import room_to_recurse
+from pyopt.ir.types import INDEX
 from pyopt.transforms.fusion import fuse_consumer, fuse_producer
 from pyopt.transforms.fusion.loops import Fused
 from pyopt.transforms.fusion.merging.primitive import fuse_loops
@@ -64,7 +67,7 @@ class Schedule:
         mapping: Attribute | None = None,
     ) -> Tiled:
         """Put loops around an op. A size of 0 leaves a loop of the op whole."""
-        return self._step("tiled", tile, [op], sizes=sizes, **_loop_options(loop, interchange, num_threads, mapping))
+        return self._step("tiled", tile, [op], **_tiling_options(sizes, loop, interchange, num_threads, mapping))
 
     def tile_reduction(
         self,
@@ -77,8 +80,8 @@ class Schedule:
         mapping: Attribute | None = None,
     ) -> TiledReduction:
         """Like `tile`, but a reduction gets partial results and a merge. Floats may then round differently."""
-        options = _loop_options(loop, interchange, num_threads, mapping)
-        return self._step("tiled", tile_reduction, [op], sizes=sizes, **options)
+        options = _tiling_options(sizes, loop, interchange, num_threads, mapping)
+        return self._step("tiled", tile_reduction, [op], **options)
 
     def fuse_consumer(self, op: Operation, loop: Operation) -> Fused:
         """Move a user of the loop's results into it, as deep as is legal."""
@@ -95,11 +98,11 @@ class Schedule:
 
     def peel(self, loop: Operation, dim: int = 0, *, front: bool = False) -> Peeled:
         """Split the last, partial step off a loop, or with `front` the first step."""
-        return self._step("peeled", peel, [loop], dim=dim, front=front)
+        return self._step("peeled", peel, [loop], dim=_integer("dim", dim), front=front)
 
     def unroll(self, loop: Operation, factor: int | None = None) -> Unrolled:
         """Do `factor` iterations in each, or with None all of them without a loop."""
-        return self._step("unrolled", unroll, [loop], factor=factor)
+        return self._step("unrolled", unroll, [loop], factor=None if factor is None else _integer("factor", factor))
 
     def hoist(self, loop: Operation) -> Hoisted:
         """Move invariant ops out of a loop and the loops in it."""
@@ -129,11 +132,36 @@ class Schedule:
         return found
 
 
-def _loop_options(
-    loop: str, interchange: Sequence[int], num_threads: Sequence[int | Value], mapping: Attribute | None
+def _integer(name: str, number: Any) -> int:
+    """Takes NumPy's integers too."""
+    if not isinstance(number, SupportsIndex):
+        raise TypeError(f"'{name}' takes integers, not {number!r}")
+    if not fits(whole := operator.index(number), INDEX):
+        raise ValueError(f"'{name}' takes 64-bit integers, not {whole}")
+    return whole
+
+
+def _indices(name: str, items: Iterable[int | Value]) -> list[int | Value]:
+    if not isinstance(items, Iterable):
+        raise TypeError(f"'{name}' is a list with an entry for each loop, not {items!r}")
+    return [item if isinstance(item, Value) else _integer(name, item) for item in items]
+
+
+def _tiling_options(
+    sizes: Sequence[int | Value],
+    loop: str,
+    interchange: Sequence[int],
+    num_threads: Sequence[int | Value],
+    mapping: Attribute | None,
 ) -> dict[str, Any]:
     if loop not in ("for", "forall"):
         raise ValueError(f"'loop' is 'for' or 'forall', not {loop!r}")
     if mapping is not None and not isinstance(mapping, ArrayAttr):
         raise TypeError(f"'mapping' is an array attribute, not {mapping}")
-    return {"loop": loop, "interchange": interchange, "num_threads": num_threads, "mapping": mapping}
+    return {
+        "sizes": _indices("sizes", sizes),
+        "loop": loop,
+        "interchange": [_integer("interchange", dim) for dim in interchange],
+        "num_threads": _indices("num_threads", num_threads),
+        "mapping": mapping,
+    }

@@ -108,10 +108,20 @@ def union_over(box: Box, counters: Sequence[Counter], extents: Sequence[Expr]) -
 def _union_along(span: Range, counter: Counter, extent: Expr) -> Range | None:
     if counter in atoms_in(span.stride):
         return None
-    if merged := _side_by_side(span, counter) or _interleaved(span, counter, extent):
+    if merged := _side_by_side(_unclamped(span, counter), counter) or _interleaved(span, counter, extent):
         return merged
     backwards: dict[Atom, Expr] = {counter: counter.trips - 1 - of_atom(counter)}
     return _side_by_side(span.rewritten(lambda expr: substitute(expr, backwards.get)), counter)
+
+
+def _unclamped(span: Range, counter: Counter) -> Range:
+    """The same positions. An offset that is held at the end only while the range is empty may as well run on."""
+    offsets = alternatives(span.offset, MIN)
+    for start, end in (offsets, offsets[::-1]) if len(offsets) == 2 else ():
+        line = None if counter in atoms_in(end) else linear_in(start, counter)
+        if line is not None and span.same_as(Range(start, line[1]).cut_off_at(end)):
+            return Range(start, span.size)
+    return span
 
 
 def _side_by_side(span: Range, counter: Counter) -> Range | None:

@@ -13,7 +13,6 @@ from pyopt.analysis.index_expr import (
     ceildiv,
     divide_exactly,
     is_nonnegative,
-    maximum,
     minimum,
     of_atom,
     spell,
@@ -69,8 +68,8 @@ class Cut(NamedTuple):
         start = variable * self.size
         if self.size * self.tiles == self.extent:
             return Range(start, self.size)
-        size = minimum(self.extent - start, self.size)
-        return Range(start, size if is_nonnegative(self.extent - start) else maximum(size, 0))
+        # The last tiles may be empty. MLIR's bounds checks reject even an empty slice that starts beyond the end.
+        return Range(start, self.size).cut_off_at(self.extent, not is_nonnegative(self.extent - start))
 
 
 class TilePlan(NamedTuple):
