@@ -30,12 +30,14 @@ class Tiling:
         """In the order in which they first appear."""
 
     def __call__(self, op: Operation, values: IndexValues) -> Tilable:
-        return _DeclaredTiling(op, values, self)
+        return _DeclaredTiling(op, values)
 
 
 class _DeclaredTiling(Tilable):
-    def __init__(self, op: Operation, values: IndexValues, declared: Tiling) -> None:
+    def __init__(self, op: Operation, values: IndexValues) -> None:
         super().__init__(op, values)
+        declared = op.definition.tiling
+        assert isinstance(declared, Tiling)
         self._declared = declared
         self._subscripts: list[Sequence[int | None] | None] = [None] * len(op.operands)
         """For each operand that was declared, the loop along each of its dimensions."""

@@ -47,20 +47,33 @@ func.func @unfit(%m: memref<4xf32, affine_map<(i) -> (i mod 2)>>, %x: f32, %a: t
   %2 = linalg.fill ins(%x : f32) outs(%none : tensor<4x0xf32>) -> tensor<4x0xf32>
   // expected-remark @+1 {{not tiled: 'sizes' cuts none of its 0 loops}}
   %3 = linalg.fill ins(%x : f32) outs(%one : tensor<f32>) -> tensor<f32>
+  return
+}
+
+// -----
+
+// Tiles of one loop keep the order of the points. Tiles of two do not.
+func.func @prints(%row: tensor<4xf32>, %square: tensor<4x4xf32>) {
+  // expected-remark @+1 {{tiled 'linalg.generic' with scf.for: d0 by 2}}
+  %0 = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["parallel"]} outs(%row : tensor<4xf32>) {
+  ^bb0(%y: f32):
+    vector.print %y : f32
+    linalg.yield %y : f32
+  } -> tensor<4xf32>
   // expected-remark @+1 {{not tiled: its body has 'vector.print', whose effects would happen in another order}}
-  %4 = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["parallel"]} outs(%a : tensor<4xf32>) {
+  %1 = linalg.generic {indexing_maps = [affine_map<(i, j) -> (i, j)>], iterator_types = ["parallel", "parallel"]} outs(%square : tensor<4x4xf32>) {
   ^bb0(%y: f32):
     // expected-note @+1 {{this op has effects}}
     vector.print %y : f32
     linalg.yield %y : f32
-  } -> tensor<4xf32>
+  } -> tensor<4x4xf32>
   return
 }
 
 // -----
 
 func.func @winograd(%filter: tensor<2x3x3x5xf32>, %out: tensor<6x6x5x2xf32>) -> tensor<6x6x5x2xf32> {
-  // expected-remark @+1 {{not tiled: pyopt does not know the tiles of 'linalg.winograd_filter_transform'}}
+  // expected-remark @+1 {{not tiled: it transforms each Winograd tile as a whole}}
   %r = linalg.winograd_filter_transform fmr(F_4_3) ins(%filter : tensor<2x3x3x5xf32>) outs(%out : tensor<6x6x5x2xf32>) -> tensor<6x6x5x2xf32>
   return %r : tensor<6x6x5x2xf32>
 }

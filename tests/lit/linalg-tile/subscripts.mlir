@@ -95,7 +95,8 @@ func.func @writes_every_other(%x: tensor<8xi32>, %out: tensor<15xi32>) -> tensor
   %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (2 * i)>], iterator_types = ["parallel"]}
       ins(%x : tensor<8xi32>) outs(%out : tensor<15xi32>) {
   ^bb0(%a: i32, %b: i32):
-    linalg.yield %a : i32
+    %sum = arith.addi %a, %b : i32
+    linalg.yield %sum : i32
   } -> tensor<15xi32>
   return %r : tensor<15xi32>
 }
