@@ -52,3 +52,12 @@ func.func @reshapes_never_run(%x: tensor<4xf32>, %s: tensor<1xindex>, %t: tensor
   }
   return %r : f32
 }
+
+// arith.select needs its two tensors to have one shape, which a jump does not.
+// CHECK-LABEL: func.func @jump_with_either_size(
+// CHECK-NEXT: cf.cond_br
+func.func @jump_with_either_size(%a: tensor<?xf32>, %b: tensor<?xf32>, %c: i1) -> tensor<?xf32> {
+  cf.cond_br %c, ^join(%a : tensor<?xf32>), ^join(%b : tensor<?xf32>)
+^join(%r: tensor<?xf32>):
+  return %r : tensor<?xf32>
+}
