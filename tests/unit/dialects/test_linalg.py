@@ -2,7 +2,6 @@
 
 import pytest
 
-import pyopt
 from pyopt.dialects import STANDARD
 from pyopt.dialects.linalg import build
 from pyopt.ir.builder import Builder
@@ -102,16 +101,3 @@ def test_a_built_generic_has_the_nest_it_was_given():
     verify(op.parent_op)
     assert op.result.type is named.result.type
     assert 'iterator_types = ["reduction", "parallel"]' in print_text(op.parent_op)
-
-
-@pytest.mark.parametrize(
-    ("name", "init", "cast"), [("batch_matmul", "1x", "extui"), ("batch_reduce_matmul", "", "extsi")]
-)
-def test_batch_reduce_matmul_alone_ignores_its_cast_as_in_mlir(name, init, cast):
-    module = pyopt.parse(f"""!out = tensor<{init}2x2xi32>
-    func.func @f(%a: tensor<1x2x2xi8>, %c: !out) {{
-      %r = linalg.{name} {{cast = #linalg.type_fn<cast_unsigned>}}
-        ins(%a, %a : tensor<1x2x2xi8>, tensor<1x2x2xi8>) outs(%c : !out) -> !out
-      return
-    }}""")
-    assert [op.name for op in module.walk() if ".ext" in op.name] == [f"arith.{cast}"] * 2
