@@ -61,3 +61,19 @@ func.func @jump_with_either_size(%a: tensor<?xf32>, %b: tensor<?xf32>, %c: i1) -
 ^join(%r: tensor<?xf32>):
   return %r : tensor<?xf32>
 }
+
+// A loop inside a scope does not free the stack either.
+// CHECK-LABEL: func.func @loop_in_scope(
+// CHECK: memref.alloca_scope
+func.func @loop_in_scope(%m: memref<1xindex>, %k: index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  memref.alloca_scope {
+    scf.for %j = %c0 to %k step %c1 {
+      %t = memref.alloca() : memref<1xindex>
+      memref.copy %m, %t : memref<1xindex> to memref<1xindex>
+    }
+  }
+  memref.store %k, %m[%c0] : memref<1xindex>
+  return
+}

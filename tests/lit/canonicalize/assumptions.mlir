@@ -140,11 +140,11 @@ func.func @negative_first_digit(%a: index, %b: index) -> (index, index, index) {
   return %r, %d#0, %d#1 : index, index, index
 }
 
-// A loop does not free the stack after each iteration, whether it stands around the scope or inside it.
+// A loop does not free the stack after each iteration, so these scopes are needed.
 // An unranked memref takes room on the stack too.
 // CHECK-LABEL: func.func @stack_in_loops(
-// CHECK-COUNT-3: memref.alloca_scope
-func.func @stack_in_loops(%m: memref<1xindex>, %deep: memref<1x1x1x1x1x1xi64>, %k: index) {
+// CHECK-COUNT-2: memref.alloca_scope
+func.func @stack_in_loops(%m: memref<1xindex>, %deep: memref<1x1x1x1x1x1xi64>) {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
   %n = arith.constant 200000 : index
@@ -161,13 +161,6 @@ func.func @stack_in_loops(%m: memref<1xindex>, %deep: memref<1x1x1x1x1x1xi64>, %
       memref.store %w, %m[%c0] : memref<1xindex>
     }
   }
-  memref.alloca_scope {
-    scf.for %j = %c0 to %k step %c1 {
-      %t = memref.alloca() : memref<1xindex>
-      memref.copy %m, %t : memref<1xindex> to memref<1xindex>
-    }
-  }
-  memref.store %k, %m[%c0] : memref<1xindex>
   return
 }
 
