@@ -1,6 +1,7 @@
 """--canonicalize and --cse keep the results of random programs, and agree with mlir-opt where they should."""
 
 import pyopt
+from tests.random import integer_widths
 from tests.random.harness import check, needs_mlir
 from tests.random.untidy_programs import generate
 from tests.support import upstream
@@ -13,6 +14,16 @@ def test_the_interpreter_finds_the_same_results():
 @needs_mlir
 def test_mlir_finds_the_same_results():
     check(generate, range(80, 100), mlir=True)
+
+
+def test_integers_fold_rightly_at_every_width():
+    assert not check(integer_widths.generate, range(64)).verdicts["unknown"]
+
+
+@needs_mlir
+def test_mlir_agrees_on_integers_of_awkward_widths():
+    seeds = [width - 1 for width in (1, 2, 8, 31, 33, 63, 64)]
+    assert check(integer_widths.generate, seeds, mlir=True).verdicts == {"same": len(seeds)}
 
 
 @needs_mlir

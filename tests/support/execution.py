@@ -41,6 +41,7 @@ TO_LOOPS = [
     "--lower-affine",
 ]
 TO_LLVM = [
+    "--memref-expand",
     "--expand-strided-metadata",
     "--lower-affine",
     "--arith-expand",

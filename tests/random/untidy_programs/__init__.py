@@ -7,15 +7,15 @@ What it wants to hide from the passes is an argument of the function.
 from pyopt.dialects import STANDARD
 from pyopt.transforms.canonicalize.rulebook import rules_of
 from tests.random.harness import Program
-from tests.random.untidy_programs import affine, control, memrefs, scalars, tensors, vectors
+from tests.random.untidy_programs import affine, control, linalg, memrefs, scalars, tensors, vectors
 from tests.random.untidy_programs.function import Function
 
 FAMILIES = [
     scalars.STATEMENTS,
     [*control.STATEMENTS, scalars.integer, scalars.comparison],
     affine.STATEMENTS,
-    tensors.STATEMENTS,
-    tensors.STATEMENTS,
+    [*tensors.STATEMENTS, *linalg.STATEMENTS],
+    [*tensors.STATEMENTS, *linalg.STATEMENTS * 3],
     memrefs.STATEMENTS,
     vectors.STATEMENTS,
 ]

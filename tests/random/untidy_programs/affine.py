@@ -27,7 +27,7 @@ def apply(f):
 
 
 def extremum(f):
-    results = [expression(f, 1) for _ in range(f.random.randint(1, 3))]
+    results = [expression(f, 1) for _ in range(f.random.randint(1, 3))] + ["d0"] * f.chance(0.5)
     name = f.define(f"affine.{f.random.choice(['min', 'max'])} {applied(f, results)}", "index")
     if not f.depth:
         f.values["dim"].append(name)
@@ -73,4 +73,23 @@ def condition(f):
         store(f)
 
 
-STATEMENTS = [apply, apply, extremum, digits, store, loop, condition]
+def handing_on(f):
+    """A loop that only shuffles the values that it carries."""
+    counter, first, second = f.fresh(), f.fresh(), f.fresh()
+    bounds = f"1 to {f.random.choice([0, 2, 3, 4, '%index'])} step {f.random.randint(1, 2)}"
+    inits = f"{first} = {f.value('index')}, {second} = {f.value('index')}"
+    yielded = listed(f.random.choices([counter, first, second, first, second, "%index"], k=2))
+    with f.results(["index"] * 2) as head:
+        loop = f"affine.for {counter} = {bounds} iter_args({inits}) -> (index, index)"
+        f.lines.append(f"{head}{loop} {{ affine.yield {yielded} : index, index }}")
+
+
+def parallel_sum(f):
+    counter, end = f.fresh(), f.affine("apply", "{0} mod 5", "%index")
+    with f.results(["i32"]) as head:
+        loop = f"affine.parallel ({counter}) = (symbol({f.constant(f.random.randint(-1, 1))})) to (symbol({end}))"
+        with f.region(f'{head}{loop} reduce ("addi") -> i32 {{'):
+            f.lines.append(f"affine.yield {f.emit(f'arith.index_cast {counter} : index to i32')} : i32")
+
+
+STATEMENTS = [apply, extremum] * 2 + [digits, store, loop, condition, handing_on, parallel_sum]

@@ -92,13 +92,48 @@ def while_loop(f):
             f.lines.append(f"scf.yield {following}, {f.value('i32')}, {f.value('i32')} : index, i32, i32")
 
 
+def swapping_while_loop(f):
+    """It passes on its own arguments, in another order, or its condition."""
+    count, flag, later, passed = [f.fresh() for _ in range(4)]
+    inits = f"{count} = {f.constant(0, 'i32')}, {flag} = {f.value('i1')}"
+    with f.results(["i1", "i32"]) as head:
+        with f.region(f"{head}scf.while ({inits}) : (i32, i1) -> (i1, i32) {{"):
+            more = f.emit(f"arith.cmpi slt, {count}, {f.operand(f.random.randrange(4), 'i32')} : i32")
+            f.lines.append(f"scf.condition({more}) {f.random.choice([flag, more])}, {count} : i1, i32")
+        with f.region(f"do {{\n^bb0({passed}: i1, {later}: i32):"):
+            following = f.emit(f"arith.addi {later}, {f.constant(1, 'i32')} : i32")
+            f.lines.append(f"scf.yield {following}, {f.emit(f'arith.xori {passed}, %i1 : i1')} : i32, i1")
+
+
+def parallel_nest(f):
+    """The inner loop may end where the outer one stands."""
+    row, column, zero, one = f.fresh(), f.fresh(), f.constant(0), f.constant(1)
+    rows, columns = f.operand(f.random.randint(0, 3)), f.random.choice([row, f.operand(f.random.randint(0, 3))])
+    outer = f"scf.parallel ({row}) = ({zero}) to ({rows}) step ({one}) {{"
+    with f.region(f"{outer} scf.parallel ({column}) = ({zero}) to ({columns}) step ({one}) {{", "} }"):
+        f.lines.append(f"memref.store %i32, %m[{f.affine('apply', '{0} * 4 + {1}', row, column)}] : {BUFFER}")
+
+
+@nesting
+def executed_region(f):
+    f.lines.append(f'cf.assert {f.operand(1, "i1")}, "holds"')
+    with f.results(["i32", "i1"]) as head, f.scope(f"{head}scf.execute_region -> (i32, i1) {{"):
+        f.yield_values(["i32", "i1"])
+
+
+def indirect_call(f):
+    callee = f.emit(f"func.constant @bump : ({BUFFER}) -> ()")
+    f.lines.append(f"func.call_indirect {callee}(%m) : ({BUFFER}) -> ()")
+
+
 def blocks(f):
     """A diamond of branches, in the function's own region."""
     if f.depth:
         return
     left, right, join = [f"^{f.fresh()[1:]}" for _ in range(3)]
+    condition = f.value("i1")
     if f.chance(0.7):
-        f.lines.append(f"cf.cond_br {f.value('i1')}, {left}, {right}")
+        f.lines.append(f"cf.cond_br {condition}, {left}, {right}")
     else:
         type_ = f.random.choice([type_ for type_ in f.integers[1:] if type_ != "index"])
         cases = f"default: {left}, -1: {right}, 1: {f.random.choice([left, right])}"
@@ -106,9 +141,12 @@ def blocks(f):
     for label in (left, right):
         with f.scope(f"{label}:", closing=""):
             f.statements(f.random.randrange(2))
+            if f.chance(0.3):
+                f.define(f"arith.select {condition}, {f.value('i32')}, {f.value('i32')} : i32", "i32")
             f.lines.append(f"cf.br {join}({f.value('i32')} : i32)")
     f.values["i32"].append(merged := f.fresh())
     f.lines.append(f"{join}({merged}: i32):")
 
 
 STATEMENTS = [buffer_access, branches, loop] * 2 + [guarded_division, switch, parallel_sum, while_loop, blocks]
+STATEMENTS += [swapping_while_loop, parallel_nest, executed_region, indirect_call]

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tests.random.builder import Tensor, listed, loop_map
-from tests.random.untidy_programs.function import BUFFER, nesting
+from tests.random.untidy_programs.function import BUFFER
 from tests.random.untidy_programs.tensors import described, regrouped, some_hidden
 
 
@@ -112,10 +112,51 @@ def access(f):
         f.lines.append(f"memref.store {f.emit(f'arith.subi {f.recent(f.values[f.element])}, {loaded} : i32')}, {place}")
 
 
-@nesting
+def metadata(f):
+    """Takes a view apart, and puts it together again, perhaps with its dimensions reversed."""
+    view = cast(f, any_view(f))
+    rank, name = view.shaped.rank, f.fresh()
+    types = listed(["memref<i32>", *["index"] * (1 + 2 * rank)])
+    f.lines.append(f"{name}:{2 + 2 * rank} = memref.extract_strided_metadata {view.name} : {view.type} -> {types}")
+    order = range(rank)[:: f.random.choice([1, -1])]
+    sizes, strides = [listed(f"{name}#{first + at}" for at in order) for first in (2, 2 + rank)]
+    op = f"memref.reinterpret_cast {name}#0 to offset: [{name}#1], sizes: [{sizes}], strides: [{strides}]"
+    make(f, f"{op} : memref<i32> to", described(view.shaped.picked(order)[0], [True] * rank), True)
+
+
+def bytes_viewed(f):
+    """Writes through a view that may be shifted, and reads through the buffer."""
+    buffer = f.emit("memref.alloc() : memref<8xi8>")
+    f.lines.append(f"linalg.fill ins({f.constant(1, 'i8')} : i8) outs({buffer} : memref<8xi8>)")
+    shift, hidden = f.random.choice([0, 4]), f.emit(f"memref.cast {buffer} : memref<8xi8> to memref<?xi8>")
+    view = f.emit(f"memref.view {hidden}[{f.operand(shift)}][{f.operand(8 - shift)}] : memref<?xi8> to memref<?xi8>")
+    f.lines.append(f"memref.store {f.constant(7, 'i8')}, {view}[{f.index(0)}] : memref<?xi8>")
+    byte = f.emit(f"memref.load {buffer}[{f.index(4)}] : memref<8xi8>")
+    f.define(f"arith.extsi {byte} : i8 to i32", "i32")
+
+
+def idle_buffer(f):
+    """One that is empty, or that is only written."""
+    size = f.random.randrange(2)
+    buffer = f.emit(f"memref.alloc({f.operand(size)}) : memref<?xi32>")
+    if size:
+        f.lines.append(f"memref.store {f.value('i32')}, {buffer}[{f.index(0)}] : memref<?xi32>")
+    else:
+        f.lines.append(f"linalg.fill ins(%i32 : i32) outs({buffer} : memref<?xi32>)")
+        f.lines.append(f"memref.copy {buffer}, {buffer} : memref<?xi32> to memref<?xi32>")
+    f.lines.append(f"memref.dealloc {buffer} : memref<?xi32>")
+
+
 def stack_scope(f):
+    """It holds no Linalg op or subview, for which MLIR makes control flow that it cannot compile in a scope."""
     with f.scope("memref.alloca_scope {"):
-        f.statements(2)
+        reshapes(f)
+        if f.chance(0.5):
+            cell = f.emit("memref.alloca() : memref<i32>")
+            f.lines.append(f"memref.store {f.value('i32')}, {cell}[] : memref<i32>")
+            f.define(f"memref.load {cell}[] : memref<i32>", "i32")
+        access(f)
 
 
 STATEMENTS = [access] * 4 + [subview, reshapes, cast] * 2 + [copy, fill, transposes, reinterpretation, stack_scope]
+STATEMENTS += [metadata, bytes_viewed, idle_buffer]

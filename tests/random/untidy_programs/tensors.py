@@ -2,7 +2,7 @@
 
 import math
 
-from tests.random.builder import Tensor, listed, loop_map, operand_group
+from tests.random.builder import Tensor, listed
 from tests.random.untidy_programs.function import nesting
 
 # Finding and making tensors
@@ -54,10 +54,6 @@ def empty(f, sizes, dynamic=None):
     tensor = described(sizes, some_hidden(f, sizes) if dynamic is None else dynamic)
     operands = listed(f.operand(size) for size, is_dynamic in tensor.shape if is_dynamic)
     return tensor._replace(name=f.emit(f"tensor.empty({operands}) : {tensor.type}"))
-
-
-def destination(f, sizes, dynamic):
-    return cast(f, like(f, sizes), dynamic) if f.chance(0.3) else empty(f, sizes, dynamic)
 
 
 def index_arguments(f, rank):
@@ -129,10 +125,10 @@ def pads(f):
         source = make(f, op, described(map(sum, zip(source.sizes, low, high, strict=True)), dynamic))
 
 
-def concatenation(f):
-    first = any_tensor(f)
+def concatenation(f, tensor_of=like):
+    first = tensor_of(f, any_tensor(f).sizes)
     at = f.random.randrange(first.rank)
-    second = like(f, [f.random.randint(1, 2) if dim == at else size for dim, size in enumerate(first.sizes)])
+    second = tensor_of(f, [f.random.randint(1, 2) if dim == at else size for dim, size in enumerate(first.sizes)])
     sizes = [size + second.sizes[dim] * (dim == at) for dim, size in enumerate(first.sizes)]
     op = f"tensor.concat dim({at}) {first.name}, {second.name} : ({first.type}, {second.type}) ->"
     make(f, op, described(sizes, [True] * first.rank))
@@ -152,6 +148,24 @@ def generation(f):
     f.values["tensor"].append(result._replace(name=name))
 
 
+def listed_elements(f):
+    count = f.random.choice([1, 2, 4, 6])
+    op = f"splat {f.value('i32')}" if f.chance(0.5) else f"from_elements {listed(f.value('i32') for _ in range(count))}"
+    make(f, f"tensor.{op} :", described([count], [False]))
+
+
+def reshapes_by_operand(f):
+    source = any_tensor(f)
+    count = math.prod(source.sizes)
+    for _ in range(f.random.randint(1, 2) if count else 0):
+        rows = f.random.choice([n for n in range(1, 5) if count % n == 0])
+        sizes = f.random.choice([[count], [rows, count // rows]])
+        type_ = f"tensor<{len(sizes)}xindex>"
+        shape = f.emit(f"tensor.from_elements {listed(map(f.operand, sizes))} : {type_}")
+        op = f"tensor.reshape {source.name}({shape}) : ({source.type}, {type_}) ->"
+        source = make(f, op, described(sizes, some_hidden(f, sizes)))
+
+
 def query(f):
     source = any_tensor(f)
     f.define(f"tensor.dim {source.name}, {f.operand(f.random.randrange(source.rank))} : {source.type}", "index")
@@ -160,97 +174,6 @@ def query(f):
         if f.chance(0.5):
             source = make(f, f"tensor.insert {f.value('i32')} into {source.name}[{place}] :", source)
         f.define(f"tensor.extract {source.name}[{place}] : {source.type}", "i32")
-
-
-# Linalg
-
-
-def named(f, op, inputs, init, rest=None):
-    groups = f"{operand_group('ins', *inputs)} {operand_group('outs', init)}"
-    return publish(f, f"linalg.{op} {groups} {rest or f'-> {init.type}'}", init)
-
-
-def fill(f):
-    f.values["tensor"].append(f.fill(empty(f, any_tensor(f).sizes), f.value("i32")))
-
-
-def elementwise(f):
-    first = any_tensor(f)
-    init = destination(f, first.sizes, some_hidden(f, first.sizes))
-    named(f, *f.random.choice([("add", [first, like(f, first.sizes)]), ("copy", [first])]), init)
-
-
-def movements(f):
-    """Transposes and broadcasts."""
-    source = any_tensor(f)
-    for _ in range(f.random.randint(1, 2)):
-        if source.rank > 2 or f.chance(0.6):
-            order = f.random.sample(range(source.rank), source.rank)
-            source = named(f, "transpose", [source], destination(f, *source.picked(order)), f"permutation = {order}")
-        else:
-            at, sizes, dynamic = f.random.randint(0, source.rank), list(source.sizes), list(source.dynamic)
-            sizes.insert(at, f.random.randint(1, 2))
-            dynamic.insert(at, f.chance(0.5))
-            source = named(f, "broadcast", [source], destination(f, sizes, dynamic), f"dimensions = [{at}]")
-
-
-def subscripted(f, loops):
-    """A tensor, and subscripts for it of any kind: repeated, constant, reversed, strided, or sums of loops."""
-    subscripts = []
-    for _ in range(f.random.randint(1, 2)):
-        first, second = f.random.randrange(len(loops)), f.random.randrange(len(loops))
-        options = [(first, loops[first])] * 4 + [("1", 2), (f"d{first} floordiv 2", loops[first] // 2 + 1)]
-        if all(loops):
-            options += [
-                (f"d{first} + d{second}", loops[first] + loops[second] - 1),
-                (f"d{first} * 2", 2 * loops[first]),
-            ]
-        subscripts.append(f.random.choice(options))
-    results, sizes = zip(*subscripts, strict=True)
-    return like(f, sizes), loop_map(len(loops), results)
-
-
-def generic(f):
-    source = any_tensor(f)
-    rank, every = source.rank, loop_map(source.rank, range(source.rank))
-    if f.chance(0.3):
-        (other, other_map), (init, init_map) = [(like(f, source.sizes), every) for _ in range(2)]
-        reduced = []
-    else:
-        other, other_map = subscripted(f, source.sizes)
-        kept = f.random.choices(range(rank), k=f.random.randint(1, 2))
-        init, init_map = like(f, source.picked(kept)[0]), loop_map(rank, kept)
-        reduced = [loop for loop in range(rank) if loop not in kept]
-    kinds = listed('"reduction"' if loop in reduced else '"parallel"' for loop in range(rank))
-    body = "linalg.yield " + f.random.choice(["%x", "%y", "%z"])
-    if reduced or f.chance(0.6):
-        body = f"""%i = linalg.index {f.random.randrange(rank)} : index
-            %n = arith.index_cast %i : index to i32
-            %p = arith.muli %x, %y : i32
-            %q = arith.subi %p, %n : i32
-            %s = arith.addi %q, %z : i32
-            linalg.yield %s"""
-    op = f"generic {{indexing_maps = [{every}, {other_map}, {init_map}], iterator_types = [{kinds}]}}"
-    named(f, op, [source, other], init, f"{{ ^bb0(%x: i32, %y: i32, %z: i32):\n{body} : i32 }} -> {init.type}")
-
-
-def packing(f):
-    """Into tiles, and mostly out of them again, perhaps to a slightly smaller tensor."""
-    source = any_tensor(f)
-    if source.rank > 2 or not all(source.sizes):
-        return
-    at, tile = f.random.randrange(source.rank), f.random.randint(1, 3)
-    counts = [-(-size // tile) if dim == at else size for dim, size in enumerate(source.sizes)]
-    order = f.random.sample(range(source.rank), source.rank)
-    packed = empty(f, [*[counts[dim] for dim in order], tile], [*source.picked(order)[1], False])
-    layout = f"outer_dims_perm = {order} inner_dims_pos = [{at}] inner_tiles = [{tile}]"
-    padding = f"padding_value({f.value('i32')} : i32)" * bool(source.sizes[at] % tile or f.chance(0.3))
-    packed = make(f, f"linalg.pack {source.name} {padding} {layout} into {packed.name} : {source.type} ->", packed)
-    if f.chance(0.8):
-        sizes = list(source.sizes)
-        sizes[at] = f.random.choice([sizes[at], (counts[at] - 1) * tile + 1])
-        plain = destination(f, sizes, source.dynamic)
-        make(f, f"linalg.unpack {packed.name} {layout} into {plain.name} : {packed.type} ->", plain)
 
 
 # Control flow
@@ -304,16 +227,18 @@ def forall(f):
     init = any_tensor(f)
     if not all(init.sizes):
         return
-    source, name, row, shared = like(f, init.sizes), f.fresh(), f.fresh(), f.fresh()
+    source = like(f, init.sizes)
+    name, row, shared, unwritten = [f.fresh() for _ in range(4)]
     [count] = f.mixed([f.random.randint(0, min(init.sizes[0], 2))])
     part = described([1, *init.sizes[1:]], [False] * init.rank)
     box = f"[{row}{', 0' * (init.rank - 1)}] {list(part.sizes)} {[1] * init.rank}"
-    with f.region(f"{name} = scf.forall ({row}) in ({count}) shared_outs({shared} = {init.name}) -> {init.type} {{"):
-        rows = f.emit(f"tensor.extract_slice {source.name}{box} : {source.type} to {part.type}")
+    outputs = f"shared_outs({shared} = {init.name}, {unwritten} = {source.name}) -> ({init.type}, {source.type})"
+    with f.region(f"{name}:2 = scf.forall ({row}) in ({count}) {outputs} {{"):
+        rows = f.emit(f"tensor.extract_slice {unwritten}{box} : {source.type} to {part.type}")
         insert = f"tensor.parallel_insert_slice {rows} into {shared}{box} : {part.type} into {init.type}"
         f.lines.append(f"scf.forall.in_parallel {{ {insert} }}")
-    f.values["tensor"].append(init._replace(name=name))
+    f.values["tensor"] += [source._replace(name=f"{name}#1"), init._replace(name=f"{name}#0")]
 
 
-STATEMENTS = [cast, slices, reshapes, query, generic] * 2 + [pads, concatenation, generation, fill, elementwise]
-STATEMENTS += [movements, packing, guarded_cast, choice, loop, forall]
+STATEMENTS = [cast, slices, reshapes, query] * 2 + [pads, concatenation, generation, listed_elements]
+STATEMENTS += [reshapes_by_operand, guarded_cast, choice, loop, forall]

@@ -78,8 +78,8 @@ def inserts(f):
         whole = make(f, op, whole.shape)
 
 
-def rearrangement(f):
-    source = any_vector(f)
+def rearrangement(f, source=None):
+    source = source or any_vector(f)
     rank = len(source.shape)
     match f.random.randrange(4):
         case 0:
@@ -96,6 +96,26 @@ def rearrangement(f):
             box = f"offsets = [{source.shape[0] - size}], sizes = [{size}], strides = [1]"
             shape, op = [size, *source.shape[1:]], f"extract_strided_slice {source.name} {{{box}}}"
     make(f, f"vector.{op} : {source.type} to {vector_type(shape)}", shape)
+
+
+def rearrangements(f):
+    for _ in range(3):
+        rearrangement(f, f.values["vector"][-1] if f.values["vector"] else None)
+
+
+def elements(f):
+    """Takes a vector apart, and puts it together again, perhaps backwards."""
+    whole = like(f, [f.random.choice([1, 2, 4])])
+    [count], name = whole.shape, f.fresh()
+    f.lines.append(f"{name}:{count} = vector.to_elements {whole.name} : {whole.type}")
+    parts = listed(f"{name}#{at}" for at in range(count)[:: f.random.choice([1, -1])])
+    make(f, f"vector.from_elements {parts} : {whole.type}", whole.shape)
+
+
+def masked_sum(f):
+    lanes = like(f, [4])
+    body = f"{{ vector.reduction <add>, {lanes.name} : {lanes.type} into i32 }}"
+    f.define(f"vector.mask {mask(f, [4])} {body} : vector<4xi1> -> i32", "i32")
 
 
 def mask(f, shape):
@@ -122,9 +142,10 @@ def masked_access(f):
 def transfers(f):
     """Reads and writes at nearly the same place in a tensor, which may hang over its end."""
     tensor = tensors.cast(f, tensors.like(f, [3, 3]))
+    starts, order = [1, 1], [0, 1]
     for _ in range(f.random.randint(2, 4)):
-        starts = [f.random.choice([0, 1, 1, 1, 2]) for _ in range(2)]
-        order = f.random.choice([[0, 1], [0, 1], [1, 0]])
+        starts = [start if f.chance(0.7) else f.random.randrange(3) for start in starts]
+        order = order if f.chance(0.7) else order[::-1]
         in_bounds = listed(str(starts[dim] < 2 and f.chance(0.5)).lower() for dim in order)
         place = f"{tensor.name}[{listed(map(f.index, starts))}]"
         rest = f"{{in_bounds = [{in_bounds}], permutation_map = {loop_map(2, order)}}} :"
@@ -136,4 +157,5 @@ def transfers(f):
             )
 
 
-STATEMENTS = [extract, rearrangement] * 3 + [inserts] * 2 + [selection, masked_access, transfers]
+STATEMENTS = [extract, rearrangement, inserts, transfers] * 2
+STATEMENTS += [rearrangements, elements, selection, masked_access, masked_sum]
