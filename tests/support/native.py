@@ -1,0 +1,70 @@
+"""Compile a module on tensors to machine code as examples/library does, and call it on NumPy arrays.
+
+Unlike `execution`, this bufferizes in place and lets LLVM optimize, as a user's build would.
+"""
+
+import shutil
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from examples.library.call import load
+from tests.support import execution, upstream
+from tests.support.command import ROOT
+
+INSTALLED = upstream.INSTALLED and all(map(shutil.which, ("mlir-translate-22", "opt-22", "llc-22", "cc")))
+DTYPES = {"f16": np.float16, "f32": np.float32, "f64": np.float64, "i1": np.bool_}
+DTYPES |= {"i8": np.int8, "i16": np.int16, "i32": np.int32, "i64": np.int64}
+_ALIGNMENT = 64
+
+Function = Callable[..., list[np.ndarray]]
+
+
+def compile_function(source: str, call: execution.Call, *, threads: bool = False) -> Function:
+    with tempfile.TemporaryDirectory() as folder:
+        library = Path(folder, "model.so")
+        command = [str(ROOT / "examples/library/build.sh"), "-", str(library), *["--threads"] * threads]
+        upstream.run(command, source, timeout=600)
+        return load(library, call.name, [(len(shape), dtype) for shape, dtype in map(_shape_of, call.results)])
+
+
+def _shape_of(type_: str) -> tuple[list[int], type]:
+    _, dims, element, _ = execution.SHAPED.match(type_).groups()
+    return [-1 if size == "?" else int(size) for size in dims.split("x")[:-1]], DTYPES[element]
+
+
+def aligned(values: np.ndarray) -> np.ndarray:
+    """A copy that starts on a cache line, as a runtime's buffers do."""
+    raw = np.zeros(values.nbytes + _ALIGNMENT, np.uint8)
+    start = -raw.ctypes.data % _ALIGNMENT
+    copy = raw[start : start + values.nbytes].view(values.dtype).reshape(values.shape)
+    copy[...] = values
+    return copy
+
+
+def arguments_for(call: execution.Call) -> list[np.ndarray]:
+    """Seeded values at the scale of trained weights. Vectors are positive, since some are variances."""
+    random, arrays = np.random.default_rng(0), []
+    for type_, given in zip(call.inputs, call.given, strict=True):
+        shape, dtype = _shape_of(type_ if given == "_" else given)
+        if not np.issubdtype(dtype, np.floating):
+            values = random.integers(0, 2, shape) if dtype is np.bool_ else random.integers(-128, 128, shape)
+        elif len(shape) <= 1:
+            values = random.uniform(0.5, 1.0, shape)
+        else:
+            values = random.standard_normal(shape) / (np.sqrt(np.prod(shape[1:])) if arrays else 1)
+        arrays.append(aligned(np.asarray(values).astype(dtype)))
+    return arrays
+
+
+def error(results: list[np.ndarray], expected: list[np.ndarray]) -> float:
+    """The largest difference, as a share of the largest element of its result. NaN if one is not a number."""
+    errors = [0.0]
+    for got, want in zip(results, expected, strict=True):
+        if got.shape != want.shape:
+            return np.inf
+        scale = np.abs(want.astype(float)).max(initial=0) or 1
+        errors.append(np.abs(got.astype(float) - want).max(initial=0) / scale)
+    return float(np.max(errors))
