@@ -29,6 +29,8 @@ config.substitutions += [
     (r"(?<![\w./-])pyopt(?![\w./-])", f"{python} -m pyopt"),
     (r"\bFileCheck\b", os.environ.get("FILECHECK", f"{python} -m filecheck")),
     ("%python", python),
+    # lit's own diff would replace PYTHONPATH for the rest of the test. `env` gives it a copy to change.
+    (r"(?<![\w./=-])diff(?= )", "env diff"),
     # lit fills these in afterwards, and does not quote them for a checkout with a space in its path.
     *((rf"%{letter}\b", f'"%{letter}"') for letter in "sSt"),
     ("%examples", shlex.quote(os.path.join(root, "examples"))),

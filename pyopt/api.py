@@ -21,13 +21,14 @@ from pyopt.pipeline.plugins import Catalog, load_catalog
 from pyopt.pipeline.reading import read_attribute, read_verified
 from pyopt.pipeline.text import parse_pipeline
 from pyopt.syntax.printer import PrintOptions, print_text
+from pyopt.syntax.resources import ExternalResources
 from pyopt.transforms.remarks import Remark, Remarks
 
 
 class Module:
     """A whole MLIR file. `op` is its top-level op, which may be edited in place."""
 
-    def __init__(self, op: Operation, external_resources: str = "") -> None:
+    def __init__(self, op: Operation, external_resources: ExternalResources | None = None) -> None:
         self.op = op
         self._external_resources = external_resources
 

@@ -6,12 +6,12 @@ words are first sorted and respelled here; click then checks and converts the va
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import click
 
-from pyopt.cli.flags import FLAGS, PLUGINS, Settings
+from pyopt.cli.flags import FLAGS, PLUGINS, RESERVED, Settings
 from pyopt.ir.diagnostics import did_you_mean
 from pyopt.pipeline import upstream
 from pyopt.pipeline.passes import ANY_OP, Pass, Pipeline, Step
@@ -38,11 +38,13 @@ class _Words(NamedTuple):
 
 
 def parse_arguments(arguments: Sequence[str]) -> Request:
-    words = _sort(iter(arguments))
-    values = _COMMAND.make_context("pyopt", [*words.flags, "--", *words.files[:1]]).params
-    catalog = load_catalog(values[str(PLUGINS.name)])
-    if clashes := sorted(catalog.passes.keys() & _FLAGS_BY_NAME.keys()):
+    # Which words are flags depends on the plugins, so those are found first, by the flags that none can hide.
+    plugins = [flag.partition("=") for flag in _sort(iter(arguments), RESERVED).flags]
+    catalog = load_catalog([value for name, _, value in plugins if name in PLUGINS.opts])
+    if clashes := sorted(catalog.passes.keys() & RESERVED):
         raise click.UsageError(f"a plugin has a pass '{clashes[0]}', but that is the name of a flag")
+    words = _sort(iter(arguments), _FLAGS_BY_NAME.keys() - catalog.passes.keys())
+    values = _COMMAND.make_context("pyopt", [*words.flags, "--", *words.files[:1]]).params
     steps = tuple(step for name, options in words.others for step in _steps(name, options, catalog.passes))
     if len(words.files) > 1:
         raise click.UsageError(_about_extra_files(words))
@@ -56,11 +58,11 @@ def parse_arguments(arguments: Sequence[str]) -> Request:
     return Request(settings, catalog, _pipeline(settings.pass_pipeline, words, steps, catalog.passes))
 
 
-def _sort(arguments: Iterator[str]) -> _Words:
+def _sort(arguments: Iterator[str], flag_names: Container[str]) -> _Words:
     words = _Words([], [], [])
     for word in arguments:
         name, has_value, value = word.removeprefix("-").removeprefix("-").partition("=")
-        flag = _FLAGS_BY_NAME.get(name)
+        flag = _FLAGS_BY_NAME[name] if name in flag_names else None
         if word == "--":
             words.files.extend(arguments)
         elif word == "-" or not word.startswith("-"):
@@ -80,7 +82,7 @@ def _steps(name: str, options: str, passes: Mapping[str, Pass]) -> tuple[Step | 
     if name not in passes:
         hint = did_you_mean(f"--{name}", [f"--{known}" for known in (*passes, *_FLAGS_BY_NAME) if len(known) > 1])
         unknown = f"there is no flag or pass '--{name}'{hint or '; see pyopt --help'}"
-        raise click.UsageError(upstream.advice(name) or unknown)
+        raise click.UsageError(upstream.advice(name, options) or unknown)
     return make_steps(passes[name], options, passes)
 
 

@@ -9,6 +9,7 @@ import click
 from pyopt.cli.arguments import Request, parse_arguments
 from pyopt.cli.driver import Driver
 from pyopt.cli.files import FileError, Output
+from pyopt.cli.response_files import expand_response_files
 from pyopt.cli.terminal import Terminal
 from pyopt.ir.diagnostics import DiagnosticError
 from pyopt.ir.limits import room_to_recurse
@@ -25,6 +26,7 @@ def run(arguments: Sequence[str]) -> int:
     terminal = Terminal()
     try:
         with room_to_recurse():
+            arguments = expand_response_files(arguments)
             return _carry_out(parse_arguments(arguments), terminal)
     except DiagnosticError as error:
         terminal.report(error.diagnostic)

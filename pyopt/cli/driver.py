@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import contextlib
 import sys
+from collections.abc import Iterator
 
 from pyopt.cli.arguments import Request
-from pyopt.cli.files import STANDARD_STREAM, Output, read_source
+from pyopt.cli.files import STANDARD_STREAM, FileError, Output, read_source
 from pyopt.cli.instruments import Instruments
 from pyopt.cli.parts import Part, split
 from pyopt.cli.terminal import Report, Terminal
 from pyopt.ir.diagnostics import DiagnosticError
 from pyopt.ir.locations import Source
-from pyopt.pipeline.manager import run_pipeline
+from pyopt.pipeline.manager import PassFault, run_pipeline
 from pyopt.pipeline.reading import read_verified
+from pyopt.pipeline.reproducer import Job, reproducer_text, with_saved_pipeline
 from pyopt.pipeline.text import spell_pipeline
 from pyopt.syntax.parser import Parsed
 from pyopt.syntax.printer import print_chunks
@@ -49,7 +52,7 @@ class Driver:
         return status
 
     def _read_input(self) -> Source:
-        if self.settings.dump_pass_pipeline:
+        if self.settings.dump_pass_pipeline and not self.settings.run_reproducer:
             self.terminal.write_lines(f"{spell_pipeline(self.pipeline)}\n")
         if self.settings.input == STANDARD_STREAM and sys.stdin is not None and sys.stdin.isatty():
             self.terminal.say("note", "reading standard input; end it with Ctrl-D, or see pyopt --help")
@@ -89,10 +92,37 @@ class Driver:
             from pyopt.pipeline.roundtrip import verify_roundtrip
 
             verify_roundtrip(parsed.root, lambda source: self._parse(Part.whole(source)).root)
+        job = Job(parsed, self.pipeline, self.settings.verify_each)
+        if self.settings.run_reproducer:
+            job = with_saved_pipeline(job, self.catalog.passes)
+            if self.settings.dump_pass_pipeline:
+                self.terminal.write_lines(f"{spell_pipeline(job.pipeline)}\n")
         instruments = self.instruments.watching(parsed.root, part, report)
-        remarks = self.instruments.remarks
-        run_pipeline(self.pipeline, parsed.root, remarks, self.catalog, instruments, self.settings.verify_each)
-        return parsed
+        with self._saving_on_failure(job):
+            run_pipeline(
+                job.pipeline, parsed.root, self.instruments.remarks, self.catalog, instruments, job.verify_each
+            )
+        return job.parsed
+
+    @contextlib.contextmanager
+    def _saving_on_failure(self, job: Job) -> Iterator[None]:
+        path = self.settings.mlir_pass_pipeline_crash_reproducer
+        if not path:
+            yield
+            return
+        # It is printed beforehand, since the passes change the IR in place.
+        text = reproducer_text(job, self.settings.print_options, self.settings.mlir_disable_threading)
+        try:
+            yield
+        except (DiagnosticError, PassFault):
+            try:
+                reproducer = Output(path)
+                reproducer.write(text)
+                reproducer.commit()
+                self.terminal.say("note", f"the pipeline failed; --run-reproducer runs it again on '{path}'")
+            except FileError as error:
+                self.terminal.say("error", str(error))  # The failure of the pass must be seen as well.
+            raise
 
     def _parse(self, part: Part, warn: Report | None = None) -> Parsed:
         return read_verified(

@@ -28,7 +28,7 @@ class FileError(Exception):
 def read_source(path: str) -> Source:
     is_stdin = path == STANDARD_STREAM
     name = "<stdin>" if is_stdin else path
-    with _failing_as(f"cannot read '{name}'"), open(_STDIN if is_stdin else path, "rb", closefd=not is_stdin) as file:
+    with failing_as(f"cannot read '{name}'"), open(_STDIN if is_stdin else path, "rb", closefd=not is_stdin) as file:
         data = _read_within_limit(file)
     if data.startswith(_BYTECODE_MAGIC):
         raise FileError(f"'{name}' is MLIR bytecode, and pyopt reads text; convert it: mlir-opt in.mlirbc -o in.mlir")
@@ -59,7 +59,7 @@ class Output:
 
     def write(self, pieces: Iterable[str]) -> None:
         if self._path == STANDARD_STREAM:
-            with _failing_as("cannot write to standard output"), open(_STDOUT, "wb", closefd=False) as stream:
+            with failing_as("cannot write to standard output"), open(_STDOUT, "wb", closefd=False) as stream:
                 _write(stream, pieces)
         else:
             self._pieces += pieces
@@ -67,7 +67,7 @@ class Output:
     def commit(self) -> None:
         if self._path == STANDARD_STREAM:
             return
-        with _failing_as(f"cannot write '{self._path}'"):
+        with failing_as(f"cannot write '{self._path}'"):
             if _can_be_replaced(self._path):
                 _replace(os.path.realpath(self._path), self._pieces)
             else:
@@ -110,7 +110,7 @@ def _write(stream: BinaryIO, pieces: Iterable[str]) -> None:
 
 
 @contextlib.contextmanager
-def _failing_as(action: str) -> Iterator[None]:
+def failing_as(action: str) -> Iterator[None]:
     try:
         yield
     except BrokenPipeError:

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import click
 
+from pyopt.ir.elements import HEX_ABOVE
 from pyopt.syntax.printer import PrintOptions
 
 SPLIT_MARKER = "// -----"
@@ -21,6 +22,9 @@ class Settings(NamedTuple):
     pass_pipeline: str | None
     verify_each: bool
     dump_pass_pipeline: bool
+    mlir_pass_pipeline_crash_reproducer: str | None
+    run_reproducer: bool
+    mlir_disable_threading: bool
     explain: str | None
     diff: bool
     check_results: bool
@@ -32,6 +36,10 @@ class Settings(NamedTuple):
     mlir_print_debuginfo: bool
     mlir_elide_elementsattrs_if_larger: int | None
     mlir_elide_resource_strings_if_larger: int | None
+    mlir_print_elementsattrs_with_hex_if_larger: int
+    mlir_print_unique_ssa_ids: bool
+    mlir_use_nameloc_as_prefix: bool
+    mlir_pretty_debuginfo: bool
     mlir_print_ir_before: tuple[str, ...]
     mlir_print_ir_before_all: bool
     mlir_print_ir_after: tuple[str, ...]
@@ -40,6 +48,7 @@ class Settings(NamedTuple):
     mlir_print_ir_after_failure: bool
     mlir_print_ir_module_scope: bool
     mlir_timing: bool
+    mlir_output_format: str
     mlir_pass_statistics: bool
     mlir_diagnostic_verbosity_level: str
     mlir_disable_diagnostic_notes: bool
@@ -51,12 +60,17 @@ class Settings(NamedTuple):
 
     @property
     def print_options(self) -> PrintOptions:
+        hex_above = self.mlir_print_elementsattrs_with_hex_if_larger
         return PrintOptions(
             generic=self.mlir_print_op_generic,
             local_scope=self.mlir_print_local_scope,
             debug_info=self.mlir_print_debuginfo,
             elide_elements_above=self.mlir_elide_elementsattrs_if_larger,
             elide_resources_above=self.mlir_elide_resource_strings_if_larger,
+            hex_above=None if hex_above == -1 else hex_above,
+            unique_names=self.mlir_print_unique_ssa_ids,
+            names_from_locations=self.mlir_use_nameloc_as_prefix,
+            pretty_locations=self.mlir_pretty_debuginfo,
         )
 
 
@@ -102,6 +116,8 @@ SECTIONS = {
         PLUGINS,
         _switch("--verify-each", "Verify the IR after each pass that changed it. [default: true]", "BOOL", True),
         _switch("--dump-pass-pipeline", "Show the pipeline before running it."),
+        Flag("--mlir-pass-pipeline-crash-reproducer", "FILE", "If a pass fails, save the input and the pipeline here."),
+        _switch("--run-reproducer", "First run the pipeline that is saved in the input."),
     ],
     "Explaining and checking": [
         _choice(
@@ -117,6 +133,16 @@ SECTIONS = {
         _switch("--mlir-print-op-generic", "Print the generic form."),
         _switch("--mlir-print-local-scope", "Spell attributes out in place of aliases."),
         _switch("--mlir-print-debuginfo", "Print locations."),
+        _switch("--mlir-pretty-debuginfo", "Print them in a form for people, which cannot be read back."),
+        _switch("--mlir-print-unique-ssa-ids", "Number values through the whole module, not each function alone."),
+        _switch("--mlir-use-nameloc-as-prefix", 'Name a value after the loc("name") that it has.'),
+        Flag(
+            "--mlir-print-elementsattrs-with-hex-if-larger",
+            "N",
+            f"Print constants of more than N elements in hexadecimal; -1 is never. [default: {HEX_ABOVE}]",
+            type=click.INT,
+            default=HEX_ABOVE,
+        ),
         _size("--mlir-elide-elementsattrs-if-larger", "Leave out constants of more than N elements."),
         _size("--mlir-elide-resource-strings-if-larger", "Leave out resources of more than N characters."),
     ],
@@ -129,6 +155,7 @@ SECTIONS = {
         _switch("--mlir-print-ir-after-failure", "Print it after a pass only if the pass failed."),
         _switch("--mlir-print-ir-module-scope", "Print the whole module, also in a nested pipeline."),
         _switch("--mlir-timing", "Report the time of parsing, each pass and printing."),
+        _choice("--mlir-output-format", "text|json", "The form of that report.", default="text"),
         _switch("--mlir-pass-statistics", "Report what each pass counted."),
     ],
     "Diagnostics": [
@@ -156,3 +183,18 @@ WITHOUT_EFFECT = [
 """Accepted so that mlir-opt's command lines work unchanged."""
 
 FLAGS = [*(flag for section in SECTIONS.values() for flag in section), *WITHOUT_EFFECT]
+
+RESERVED = frozenset(
+    """
+    allow-unknown-ops allow-unregistered-dialect check-results color diff dump-pass-pipeline explain h help list-passes
+    load-dialect-plugin load-pass-plugin mlir-diagnostic-verbosity-level mlir-disable-diagnostic-notes
+    mlir-disable-threading mlir-elide-elementsattrs-if-larger mlir-elide-resource-strings-if-larger mlir-pass-statistics
+    mlir-pass-statistics-display mlir-print-assume-verified mlir-print-debuginfo mlir-print-ir-after
+    mlir-print-ir-after-all mlir-print-ir-after-change mlir-print-ir-after-failure mlir-print-ir-before
+    mlir-print-ir-before-all mlir-print-ir-module-scope mlir-print-local-scope mlir-print-op-generic
+    mlir-print-op-on-diagnostic mlir-print-stacktrace-on-diagnostic mlir-timing mlir-timing-display no-implicit-module o
+    output output-split-marker p pass-pipeline same-as show-dialects split-input-file verify-diagnostics verify-each
+    verify-roundtrip version
+    """.split()  # noqa: SIM905
+)
+"""A plugin's pass may have the name of any other flag, and then hides it. So a new flag never breaks an old plugin."""

@@ -15,7 +15,8 @@ _NAME_COLUMN = 36
 _ABOUT = (
     "Read MLIR from FILE or standard input, run the passes in the order given, and print the result. "
     'A pass takes its options in one word, as in --fuse-consumer="reorder=false max-depth=2". '
-    "As in mlir-opt, a flag takes one dash or two, and a required value follows = or a space."
+    "As in mlir-opt, a flag takes one dash or two, and a required value follows = or a space. "
+    "@FILE stands for the words in that file."
 )
 
 

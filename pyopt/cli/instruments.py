@@ -72,7 +72,7 @@ class Instruments:
         if self._settings.mlir_pass_statistics:
             self._terminal.write_lines(self._statistics.report())
         if self._settings.mlir_timing:
-            self._terminal.write_lines(self.timing.report())
+            self._terminal.write_lines(self.timing.report(self._settings.mlir_output_format == "json"))
 
     def _dumps(self) -> Instrument | None:
         settings = self._settings

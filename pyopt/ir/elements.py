@@ -11,8 +11,8 @@ from pyopt.ir.types import I1, ComplexType, FloatType, IndexType, IntegerType, S
 
 NumberType = IntegerType | IndexType | FloatType
 
-_HEX_ABOVE = 100
-"""MLIR prints dense elements as one hexadecimal string once there are more than this many."""
+HEX_ABOVE = 100
+"""By default MLIR prints dense elements as one hexadecimal string once there are more than this many."""
 
 
 def number_type(element: Type) -> NumberType | None:
@@ -63,10 +63,12 @@ class DenseElementsAttr(ElementsAttr):
     def is_splat(self) -> bool:
         return len(self.hex) == 2 * element_bytes(self.type.element)
 
-    @property
-    def prints_as_stored(self) -> bool:
+    def prints_as_stored(self, hex_above: int | None) -> bool:
         """Whether its literal is `hex` as it stands."""
-        return not self.is_splat and self.type.element_count > _HEX_ABOVE and not is_bit_packed(self.type.element)
+        return self._prints_as_hex(hex_above) and not is_bit_packed(self.type.element)
+
+    def _prints_as_hex(self, hex_above: int | None) -> bool:
+        return hex_above is not None and not self.is_splat and self.type.element_count > hex_above
 
     @property
     def data(self) -> bytes:
@@ -93,9 +95,9 @@ class DenseElementsAttr(ElementsAttr):
     def spell(self, show: Show) -> str:
         return f"dense<{self.spell_literal()}> : {show(self.type)}"
 
-    def spell_literal(self, allow_hex: bool = True) -> str:
+    def spell_literal(self, hex_above: int | None = HEX_ABOVE) -> str:
         part = _part(self.type.element)
-        if allow_hex and not self.is_splat and self.type.element_count > _HEX_ABOVE:
+        if self._prints_as_hex(hex_above):
             return f'"0x{pack_bits(self.data).hex().upper() if is_bit_packed(self.type.element) else self.hex}"'
         if isinstance(part, FloatType):
             items = [part.format.spell(bits) for bits in self.stored_numbers()]
@@ -137,10 +139,12 @@ class SparseElementsAttr(ElementsAttr):
     ) -> Self:
         return intern(cls, type_, indices, values)
 
-    def spell(self, show: Show) -> str:
+    def spell(self, show: Show, hex_above: int | None = HEX_ABOVE) -> str:
         if not self.indices.type.element_count:
             return f"sparse<> : {show(self.type)}"
-        return f"sparse<{self.indices.spell_literal(False)}, {self.values.spell_literal()}> : {show(self.type)}"
+        values = self.values
+        literal = values.spell_literal(hex_above) if isinstance(values, DenseElementsAttr) else values.spell_literal()
+        return f"sparse<{self.indices.spell_literal(None)}, {literal}> : {show(self.type)}"
 
 
 class Resource:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import bisect
+import functools
 import re
 from collections.abc import Iterable
 from typing import Final, Self
@@ -75,6 +76,14 @@ class LocationAttr(Attribute):
         """Its text without the `loc(` and `)`."""
         raise NotImplementedError
 
+    def spell_pretty(self, show: Show) -> str:
+        """Its text for `--mlir-pretty-debuginfo`."""
+        raise NotImplementedError
+
+    def first_name(self) -> str | None:
+        """That of the first NameLoc in it."""
+        return None
+
 
 def _spell_nested(location: LocationAttr, show: Show) -> str:
     text = show(location)
@@ -89,6 +98,9 @@ class UnknownLoc(LocationAttr):
 
     def spell_inner(self, show: Show) -> str:
         return "unknown"
+
+    def spell_pretty(self, show: Show) -> str:
+        return "[unknown]"
 
 
 class FileLoc(LocationAttr):
@@ -106,7 +118,13 @@ class FileLoc(LocationAttr):
         return intern(cls, file, line, column, *end)
 
     def spell_inner(self, show: Show) -> str:
-        start = f"{quoted(self.file)}:{self.line}:{self.column}"
+        return self._spell_with(quoted(self.file))
+
+    def spell_pretty(self, show: Show) -> str:
+        return self._spell_with(self.file if self.file.isprintable() else quoted(self.file)[1:-1])
+
+    def _spell_with(self, file: str) -> str:
+        start = f"{file}:{self.line}:{self.column}"
         if self.end_line != self.line:
             return f"{start} to {self.end_line}:{self.end_column}"
         return start if self.end_column == self.column else f"{start} to :{self.end_column}"
@@ -124,6 +142,12 @@ class NameLoc(LocationAttr):
         child = "" if isinstance(self.child, UnknownLoc) else f"({_spell_nested(self.child, show)})"
         return quoted(self.name) + child
 
+    def spell_pretty(self, show: Show) -> str:
+        return quoted(self.name) + ("" if isinstance(self.child, UnknownLoc) else f"({show(self.child)})")
+
+    def first_name(self) -> str | None:
+        return self.name
+
 
 class CallSiteLoc(LocationAttr):
     __slots__ = __match_args__ = ("callee", "caller")
@@ -135,6 +159,13 @@ class CallSiteLoc(LocationAttr):
 
     def spell_inner(self, show: Show) -> str:
         return f"callsite({_spell_nested(self.callee, show)} at {_spell_nested(self.caller, show)})"
+
+    def spell_pretty(self, show: Show) -> str:
+        gap = "" if isinstance(self.callee, NameLoc) and isinstance(self.caller, FileLoc) else "\n"
+        return f"{show(self.callee)}{gap} at {show(self.caller)}"
+
+    def first_name(self) -> str | None:
+        return _first_name(self.callee, self.caller)
 
 
 class FusedLoc(LocationAttr):
@@ -150,6 +181,21 @@ class FusedLoc(LocationAttr):
     def spell_inner(self, show: Show) -> str:
         metadata = "" if self.metadata is None else f"<{show(self.metadata)}>"
         return f"fused{metadata}[{', '.join([_spell_nested(part, show) for part in self.parts])}]"
+
+    def spell_pretty(self, show: Show) -> str:
+        metadata = "" if self.metadata is None else f"<{show(self.metadata)}>"
+        return f"{metadata}[{', '.join([show(part) for part in self.parts])}]"
+
+    def first_name(self) -> str | None:
+        return _first_name(*self.parts, self.metadata)
+
+
+@functools.lru_cache(maxsize=4096)  # Aliases can make one location a part of another along very many paths.
+def _first_name(*parts: Attribute | None) -> str | None:
+    for part in parts:
+        if isinstance(part, LocationAttr) and (name := part.first_name()) is not None:
+            return name
+    return None
 
 
 def fuse_locations(locations: Iterable[LocationAttr], metadata: Attribute | None = None) -> LocationAttr:

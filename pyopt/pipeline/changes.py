@@ -50,7 +50,7 @@ class Changes(Instrument):
 
     def _print_parts(self) -> dict[Operation, list[str]]:
         """The lines of each function. A module's are those of the ops in it that are not parts of their own."""
-        names = Names(self._root, custom=not self._options.generic)
+        names = Names(self._root, self._options)
         printer = Printer(self._options, names)
         members = list(_members(self._root))
         for part, member in members:

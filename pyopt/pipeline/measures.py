@@ -37,9 +37,11 @@ class Timing(Instrument):
     def after(self, step: Step, ops: Sequence[Operation], changed: bool) -> None:
         self._seconds[step.name] += time.perf_counter() - self._pass_began
 
-    def report(self) -> str:
+    def report(self, as_json: bool) -> str:
         total = time.perf_counter() - self._created
         rows = [*self._seconds.items(), ("Rest", total - sum(self._seconds.values())), ("Total", total)]
+        if as_json:
+            return "[\n" + ",\n".join([_json_row(name, seconds, total) for name, seconds in rows]) + "\n]\n"
         lines = [f"  Total Execution Time: {total:.4f} seconds", "", "  ----Wall Time----  ----Name----"]
         lines += [f"  {seconds:8.4f} ({100 * seconds / total:5.1f}%)  {name}" for name, seconds in rows]
         return _framed("Execution time report", lines)
@@ -68,6 +70,13 @@ class Statistics(Instrument):
         for name, tallies in self._by_pass.items():
             lines += [name, *(f"  (S) {count} {what}" for what, count in sorted(tallies.items()) if count)]
         return _framed("Pass statistics report", [*lines, ""])
+
+
+def _json_row(name: str, seconds: float, total: float) -> str:
+    """Laid out as mlir-opt's. The name of a pass has nothing to escape."""
+    wall = f'{{"duration": {seconds:8.4f}, "percentage": {100 * seconds / total:5.1f}}}'
+    nested = "" if name in ("Rest", "Total") else ', "passes": [\n{}]'
+    return f'{{"wall": {wall}, "name": "{name}"{nested}}}'
 
 
 def _framed(title: str, lines: list[str]) -> str:

@@ -99,7 +99,8 @@ def _texts(ops: Sequence[Operation]) -> Iterator[str]:
         if op.parent is None:
             yield print_text(op).rstrip("\n")
         else:
-            printer = printer or Printer(PrintOptions(local_scope=True), Names([*op.ancestors()][-1], custom=True))
+            options = PrintOptions(local_scope=True)
+            printer = printer or Printer(options, Names([*op.ancestors()][-1], options))
             yield printer.top_level(op)
 
 

@@ -16,10 +16,10 @@ _SPACE = re.compile(r"\s*")
 _DEEPEST = 100
 
 
-def find_pass(name: str, passes: Mapping[str, Pass]) -> Pass:
+def find_pass(name: str, passes: Mapping[str, Pass], options: str = "") -> Pass:
     if name in passes:
         return passes[name]
-    raise PipelineError(upstream.advice(name) or f"there is no pass '{name}'{did_you_mean(name, passes)}")
+    raise PipelineError(upstream.advice(name, options) or f"there is no pass '{name}'{did_you_mean(name, passes)}")
 
 
 def make_steps(definition: Pass, options: str, passes: Mapping[str, Pass]) -> tuple[Step | Pipeline, ...]:
@@ -76,11 +76,11 @@ class _Reader:
             if not self.accept(")"):
                 raise self.expected("',' or ')'")
             return (nested,)
-        definition = find_pass(name, self.passes)
-        if self.peek() != "{":
-            return make_steps(definition, "", self.passes)
-        start, self.at = self.at, end_of_group(self.text, self.at)
-        return make_steps(definition, self.text[start + 1 : self.at - 1], self.passes)
+        options = ""
+        if self.peek() == "{":
+            start, self.at = self.at, end_of_group(self.text, self.at)
+            options = self.text[start + 1 : self.at - 1]
+        return make_steps(find_pass(name, self.passes, options), options, self.passes)
 
     def take(self, pattern: re.Pattern[str]) -> str:
         found = pattern.match(self.text, self.at)

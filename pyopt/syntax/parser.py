@@ -16,7 +16,7 @@ from pyopt.syntax.error_messages import not_text
 from pyopt.syntax.lexer import Lexer
 from pyopt.syntax.op_reader import OpReader
 from pyopt.syntax.op_starts import OpStarts
-from pyopt.syntax.resources import Resources
+from pyopt.syntax.resources import ExternalResources, Resources
 from pyopt.syntax.rows import rows_for
 from pyopt.syntax.scope import Scope
 from pyopt.syntax.type_reader import TypeReader
@@ -26,7 +26,7 @@ _MODULE = "builtin.module"
 
 class Parsed(NamedTuple):
     root: Operation
-    external_resources: str
+    external_resources: ExternalResources
     """Resources that pyopt does not interpret, for the printer to put back."""
 
 
@@ -60,7 +60,7 @@ def parse(
     for location, alias in ops.awaited_locations:
         location.written = aliases.aliased_location(alias)
     file = Location(source, start, FileLoc(source.name, 0, 0))
-    return Parsed(_root(top_level, registry, file, implicit_module), resources.external_text)
+    return Parsed(_root(top_level, registry, file, implicit_module), resources.external)
 
 
 def _root(top_level: Block, registry: Registry, file: Location, implicit_module: bool) -> Operation:

@@ -17,6 +17,7 @@ from pyopt.ir.locations import Location
 from pyopt.ir.types import FunctionType, Type, spell_results
 from pyopt.syntax.format import format_of
 from pyopt.syntax.naming import Names
+from pyopt.syntax.resources import ExternalResources
 from pyopt.syntax.spelling import PrintOptions as PrintOptions
 from pyopt.syntax.spelling import Speller
 
@@ -29,9 +30,11 @@ _OTHER_UPSTREAM_DIALECTS = frozenset(
 _quoted_name = functools.cache(quoted)
 
 
-def print_chunks(root: Operation, options: PrintOptions, external_resources: str = "") -> list[str]:
+def print_chunks(
+    root: Operation, options: PrintOptions, external_resources: ExternalResources | None = None
+) -> list[str]:
     """The text of `root` with its aliases and resources, in pieces, so that large weights are never copied."""
-    names = Names(root, custom=not options.generic)
+    names = Names(root, options)
     printer = Printer(options, names)
     body = printer.top_level(root)
     if corrected := printer.speller.corrected_names():
@@ -39,12 +42,14 @@ def print_chunks(root: Operation, options: PrintOptions, external_resources: str
         body = printer.top_level(root)
     speller = printer.speller
     speller.spell_late_ones()
-    resources = "" if options.local_scope else speller.resource_section(external_resources)
+    resources = "" if options.local_scope else speller.resource_section(external_resources or {})
     text = f"{speller.definitions(early=True)}{body}\n{speller.definitions(early=False)}{resources}"
     return speller.with_blobs(text)
 
 
-def print_text(root: Operation, options: PrintOptions | None = None, external_resources: str = "") -> str:
+def print_text(
+    root: Operation, options: PrintOptions | None = None, external_resources: ExternalResources | None = None
+) -> str:
     return "".join(print_chunks(root, options or PrintOptions(), external_resources))
 
 
@@ -100,9 +105,7 @@ class Printer:
             text += f" {self.speller.without_new_aliases(attributes)}"
         if not self.options.debug_info:
             return text
-        location = argument.location.as_attribute()
-        self.show(location)  # mlir-opt defines an alias for it, and then spells it out all the same.
-        return f"{text} {location}"
+        return f"{text} {self.speller.argument_location(argument.location.as_attribute())}"
 
     def region(self, region: Region, *, arguments: bool = True, terminator: bool | None = None) -> str:
         """`{ ... }`. Without `arguments` the entry block has no label.

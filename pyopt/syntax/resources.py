@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, Final
 
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.diagnostics import DiagnosticError, Invalid
 from pyopt.ir.dialect import Registry
 from pyopt.ir.elements import DenseResourceAttr, Resource
-from pyopt.ir.interning import name_or_quoted, quoted
 from pyopt.ir.locations import Location
 from pyopt.ir.types import ShapedType, Type
 from pyopt.syntax.draft import Name
@@ -20,19 +19,18 @@ from pyopt.syntax.tokens import HexString
 
 Entries = list[tuple[Name | str, Any]]
 
+ExternalResources = Mapping[tuple[str, str], Mapping[str, bool | str | HexString]]
+"""The resources that are not the builtin dialect's: the entries of each group, by its section and its name."""
+
+SECTIONS: Final = ("dialect_resources", "external_resources")
+
 
 class Resources:
     def __init__(self, lexer: Lexer, registry: Registry) -> None:
         self._registry = registry
         self._lexer = lexer
         self._named: dict[str, Resource] = {}
-        self._others: dict[str, list[str]] = {"dialect_resources": [], "external_resources": []}
-
-    @property
-    def external_text(self) -> str:
-        """The resources that are not the builtin dialect's, as they are to be printed again."""
-        sections = [(name, ",\n".join(groups)) for name, groups in self._others.items() if groups]
-        return ",\n".join([f"  {name}: {{\n{groups}\n  }}" for name, groups in sections])
+        self.external: dict[tuple[str, str], dict[str, bool | str | HexString]] = {}
 
     def _resource(self, key: Name | str) -> Resource:
         return self._named.setdefault(_text(key), Resource(_text(key)))
@@ -50,14 +48,15 @@ class Resources:
         try:
             for key, groups in sections:
                 section = _text(key)
-                if section not in self._others:
+                if section not in SECTIONS:
                     raise Invalid(f"expected dialect_resources or external_resources, but found '{section}'")
                 for key, entries in _group(groups):
                     if (section, _text(key)) != ("dialect_resources", "builtin"):
                         if section == "dialect_resources" and _text(key) in self._registry.modules:
                             dialect, key = key, entries[0][0] if _group(entries) else key
                             raise Invalid(f"the {_text(dialect)} dialect has no resources")
-                        self._others[section].append(_spell_group(key, _group(entries)))
+                        kept = self.external.setdefault((section, _text(key)), {})
+                        kept.update({_text(name): _value(value) for name, value in _group(entries)})
                         continue
                     for key, blob in _group(entries):
                         self._resource(key).literal = _blob(blob)
@@ -85,14 +84,9 @@ def _blob(value: object) -> str:
     return digits
 
 
-def _spell_group(key: Name | str, entries: Entries) -> str:
-    lines = [f"      {name_or_quoted(_text(name))}: {_spell_value(value)}" for name, value in entries]
-    return f"    {name_or_quoted(_text(key))}: {{\n" + ",\n".join(lines) + "\n    }"
-
-
-def _spell_value(value: object) -> str:
-    if isinstance(value, HexString):
-        return quoted(f"0x{value.digits}")
-    if not isinstance(value, Name | str):
+def _value(written: object) -> bool | str | HexString:
+    if isinstance(written, Name) and written.text in ("true", "false"):
+        return written.text == "true"
+    if not isinstance(written, str | HexString):
         raise Invalid("a resource is a string, true or false")
-    return value.text if isinstance(value, Name) else quoted(value)
+    return written

@@ -3,14 +3,25 @@
 from __future__ import annotations
 
 import functools
+import sys
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from pyopt.ir.affine_map import AffineMap, IntegerSet
 from pyopt.ir.attributes import UNIT, DistinctAttr, OpaqueAttr
-from pyopt.ir.elements import DenseElementsAttr, DenseResourceAttr, ElementsAttr, Resource
-from pyopt.ir.interning import Interned, Show, Type, name_or_quoted
+from pyopt.ir.elements import (
+    HEX_ABOVE,
+    DenseElementsAttr,
+    DenseResourceAttr,
+    ElementsAttr,
+    Resource,
+    SparseElementsAttr,
+)
+from pyopt.ir.interning import Interned, Show, Type, name_or_quoted, quoted
 from pyopt.ir.locations import LocationAttr
 from pyopt.ir.types import TupleType
+from pyopt.syntax.resources import SECTIONS, ExternalResources
+from pyopt.syntax.tokens import HexString
 
 BLOB_MARK = "\x01"
 """Stands on both sides of a blob's number, in place of its text, so that weights are not copied at every level."""
@@ -25,6 +36,13 @@ class PrintOptions(NamedTuple):
     debug_info: bool = False
     elide_elements_above: int | None = None
     elide_resources_above: int | None = None
+    hex_above: int | None = HEX_ABOVE
+    """Dense elements are one hexadecimal string if there are more than this many. None is never."""
+    unique_names: bool = False
+    """Values are numbered through the whole module, as in generic form."""
+    names_from_locations: bool = False
+    pretty_locations: bool = False
+    """Locations in a form for people, which cannot be read back."""
 
 
 class _Alias(NamedTuple):
@@ -67,7 +85,14 @@ class Speller(dict[Interned, str]):
     def trailing_location(self, location: LocationAttr) -> str:
         """The `loc(...)` after an op."""
         text = self._show_deferred(location)
+        if self.options.pretty_locations:
+            return self._bodies.get(location, text)
         return text if text.startswith("loc(") else f"loc({text})"
+
+    def argument_location(self, location: LocationAttr) -> str:
+        """That of a block argument. mlir-opt defines an alias for it, and then spells it out all the same."""
+        text = self[location]
+        return self._bodies.get(location, text)
 
     def _show_deferred(self, subject: Interned) -> str:
         text = self.get(subject) or self._trailing.get(subject)
@@ -114,12 +139,21 @@ class Speller(dict[Interned, str]):
             self.resources[subject.resource] = None
         elif isinstance(subject, ElementsAttr) and self._is_elided(subject):
             return f"dense_resource<__elided__> : {show(subject.type)}"
-        elif isinstance(subject, DenseElementsAttr) and len(subject.hex) > _BLOB_ABOVE:
-            literal = (
-                f'"0x{self.blob(subject.hex)}"' if subject.prints_as_stored else self.blob(subject.spell_literal())
-            )
-            return f"dense<{literal}> : {show(subject.type)}"
+        elif isinstance(subject, DenseElementsAttr):
+            return f"dense<{self._dense_literal(subject)}> : {show(subject.type)}"
+        elif isinstance(subject, SparseElementsAttr):
+            return subject.spell(show, self.options.hex_above)
+        elif isinstance(subject, LocationAttr) and self.options.pretty_locations:
+            return subject.spell_pretty(show)
         return subject.spell(show)
+
+    def _dense_literal(self, elements: DenseElementsAttr) -> str:
+        hex_above = self.options.hex_above
+        if len(elements.hex) <= _BLOB_ABOVE:
+            return elements.spell_literal(hex_above)
+        if elements.prints_as_stored(hex_above):
+            return f'"0x{self.blob(elements.hex)}"'
+        return self.blob(elements.spell_literal(hex_above))
 
     def _is_elided(self, elements: ElementsAttr) -> bool:
         limit = self.options.elide_elements_above
@@ -176,21 +210,28 @@ class Speller(dict[Interned, str]):
             ]
         )
 
-    def resource_section(self, external: str) -> str:
-        """`{-# ... #-}` with the blobs that were referred to, and the text of the input's external resources."""
+    def resource_section(self, external: ExternalResources) -> str:
+        """`{-# ... #-}` with the blobs that were referred to, and the input's external resources."""
         limit = self.options.elide_resources_above
-        entries = [
-            f'      {name_or_quoted(resource.name)}: "0x{self.blob(resource.literal)}"'
-            for resource in self.resources
-            if resource.literal is not None and (limit is None or len(resource.literal) + len('"0x"') <= limit)
-        ]
-        sections = (
-            ["  dialect_resources: {\n    builtin: {\n" + ",\n".join(entries) + "\n    }\n  }"] if entries else []
-        )
-        sections += [external] if external else []
+        longest = sys.maxsize if limit is None else limit - len('"0x"')
+        blobs = {resource.name: resource.literal for resource in self.resources if resource.literal is not None}
+        kept = {name: HexString(hex_) for name, hex_ in blobs.items() if len(hex_) <= longest}
+        groups = {(SECTIONS[0], "builtin"): kept, **external} if kept else external
+        sections = []
+        for section in SECTIONS:
+            texts = [self._resource_group(name, entries) for (of, name), entries in groups.items() if of == section]
+            sections += [f"  {section}: {{\n" + ",\n".join(texts) + "\n  }"] if texts else []
         # Like mlir-opt, keep the empty frame where every blob is elided.
-        has_frame = sections or any(resource.literal is not None for resource in self.resources)
-        return "\n{-#\n" + ",\n".join(sections) + "\n#-}\n" if has_frame else ""
+        return "\n{-#\n" + ",\n".join(sections) + "\n#-}\n" if sections or blobs else ""
+
+    def _resource_group(self, name: str, entries: Mapping[str, bool | str | HexString]) -> str:
+        lines = [f"      {name_or_quoted(key)}: {self._resource_value(value)}" for key, value in entries.items()]
+        return f"    {name_or_quoted(name)}: {{\n" + ",\n".join(lines) + "\n    }"
+
+    def _resource_value(self, value: bool | str | HexString) -> str:
+        if isinstance(value, HexString):
+            return f'"0x{self.blob(value.digits)}"'
+        return quoted(value) if isinstance(value, str) else str(value).lower()
 
 
 @functools.lru_cache(maxsize=256)

@@ -36,7 +36,9 @@ def load_table(registry: Registry, dialect: str | None = None) -> Table:
 
 
 def cache_folder() -> str:
-    return os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "pyopt")
+    """The XDG rules say to ignore a relative path, which would leave a cache in every folder that pyopt is run in."""
+    chosen = os.environ.get("XDG_CACHE_HOME", "")
+    return os.path.join(chosen if os.path.isabs(chosen) else os.path.expanduser("~/.cache"), "pyopt")
 
 
 def _source_stamps() -> list[tuple[str, int, int]]:

@@ -57,6 +57,7 @@ from pyopt.ir.types import element_of
 DIALECT = Dialect("vector")
 DIALECT.enums.update(kind=KIND, iterator_type=ITERATOR_TYPE, punctuation=PUNCTUATION)
 DIALECT.directives.update(
+    accumulator=syntax.Accumulator,
     loops=syntax.ContractionLoops,
     product_attrs=syntax.OuterProductAttributes,
     product_types=syntax.OuterProductTypes,
@@ -219,7 +220,7 @@ DIALECT.op(
 
 _pure(
     "reduction",
-    " $kind, $source{, $acc}" + FAST.syntax + "@attrs : @type(source) into @type(result)",
+    " $kind, $source{, @accumulator(acc)}" + FAST.syntax + "@attrs : @type(source) into @type(result)",
     operands={"source": VECTOR, "acc": maybe(ANY)},
     results={"result": ANY},
     properties={"kind": _KIND, **FAST.properties},

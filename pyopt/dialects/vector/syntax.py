@@ -15,10 +15,17 @@ from pyopt.ir.diagnostics import Invalid, counted
 from pyopt.ir.locations import Location
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import MemRefType, TensorType, Type, VectorType
-from pyopt.syntax.common_directives import Attributes, RegionBody
+from pyopt.syntax.common_directives import Attributes, Operands, RegionBody
 from pyopt.syntax.directive import Directive
 from pyopt.syntax.draft import Draft
 from pyopt.syntax.printer import Printer
+
+
+class Accumulator(Operands):
+    """mlir-opt takes the comma before it even where it is left out, as in `%v, fastmath<reassoc>`."""
+
+    def require_one(self) -> None:
+        pass
 
 
 class ContractionLoops(Directive):

@@ -54,6 +54,8 @@ def test_spellings(line, field, value):
         ("--one-shot-bufferize", "| mlir-opt --one-shot-bufferize"),
         ("--emit-bytecode", "| mlir-opt --emit-bytecode"),
         ("-p 'builtin.module(convert-scf-to-cf)'", "| mlir-opt --convert-scf-to-cf"),
+        ("--one-shot-bufferize='a=1 b'", "| mlir-opt --one-shot-bufferize='a=1 b'"),
+        ("-p 'any(affine-data-copy-generate{a=1})'", "| mlir-opt --affine-data-copy-generate=a=1"),
         ("-p 'any(licm)' --licm", "cannot be given together with a pass flag"),
         ("--mlir-print-ir-after=lcm", "did you mean 'licm'?"),
         ("--fuse-consumer reorder=false in.mlir", "the options of a pass are one word"),

@@ -1,12 +1,11 @@
 """Files as people really save them work, and what is not MLIR text gets a short error that names the cause."""
 
-import resource
 import subprocess
 
 import pytest
 
 from pyopt.cli.files import MAX_INPUT_BYTES
-from tests.support.command import COMMAND, environment, pyopt
+from tests.support.command import COMMAND, environment, limiting, pyopt
 
 CLEAN = b'module {\n  func.func private @f() attributes {s = "\\E9\\C3\\A9"}\n}\n\n'
 
@@ -58,10 +57,6 @@ def test_what_is_not_a_file(tmp_path, name, cause):
     assert (done.returncode, done.stderr.decode()) == (1, f"pyopt: error: cannot read '{name}': {cause}\n")
 
 
-def cap_memory():
-    resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
-
-
 def test_file_past_the_size_limit(tmp_path):
     with (tmp_path / "huge.mlir").open("wb") as sparse:
         sparse.truncate(MAX_INPUT_BYTES + 1)
@@ -69,6 +64,7 @@ def test_file_past_the_size_limit(tmp_path):
 
 
 def test_endless_stream_is_refused_within_2_gb():
+    cap_memory = limiting("RLIMIT_AS", 2 << 30)
     with open("/dev/zero", "rb") as zeros:
         done = subprocess.run(COMMAND, stdin=zeros, capture_output=True, env=environment(), preexec_fn=cap_memory)
     assert b"larger than the limit of 1 GiB" in done.stderr

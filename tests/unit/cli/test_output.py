@@ -1,13 +1,12 @@
 """An output file is only ever replaced by a complete one, and the process ends as other tools do."""
 
 import os
-import resource
 import signal
 import subprocess
 
 import pytest
 
-from tests.support.command import COMMAND, environment, pyopt
+from tests.support.command import COMMAND, environment, limiting, needs_posix, pyopt
 
 EMPTY_MODULE = b"module {\n}\n\n"
 LARGE = b'module attributes {x.y = "' + b"a" * 300_000 + b'"} {}'
@@ -34,6 +33,7 @@ def test_one_bad_part_leaves_the_file(out):
     assert (done.returncode, out.read_bytes()) == (1, b"// old")
 
 
+@needs_posix
 def test_output_may_be_the_input_and_keeps_its_permissions(out):
     out.chmod(0o640)
     assert pyopt(out, "-o", out).returncode == 0
@@ -41,9 +41,7 @@ def test_output_may_be_the_input_and_keeps_its_permissions(out):
 
 
 def test_a_write_that_fails_half_way_leaves_the_file(out):
-    def fill_the_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
-
+    fill_the_disk = limiting("RLIMIT_FSIZE", 100_000)
     done = pyopt("-o", out, stdin=LARGE, preexec_fn=fill_the_disk, env={"PYTHONDONTWRITEBYTECODE": "1"})
     assert (done.returncode, out.read_bytes()) == (1, b"// old")
     assert done.stderr.startswith(b"pyopt: error: cannot write ")
@@ -57,6 +55,7 @@ def test_a_write_that_fails_half_way_leaves_the_file(out):
     ],
     ids=["in a pass", "with the output written but not in place"],
 )
+@needs_posix
 def test_ctrl_c_is_quiet_and_leaves_the_file(tmp_path, out, interruption):
     def listen_for_ctrl_c():  # A job in the background inherits it as ignored.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -65,6 +64,7 @@ def test_ctrl_c_is_quiet_and_leaves_the_file(tmp_path, out, interruption):
     assert (done.returncode, done.stderr, out.read_bytes()) == (-signal.SIGINT, b"", b"// old")
 
 
+@needs_posix
 def test_symlink_is_written_through(tmp_path, out):
     link = tmp_path / "link.mlir"
     link.symlink_to(out)
@@ -72,6 +72,7 @@ def test_symlink_is_written_through(tmp_path, out):
     assert link.is_symlink() and out.read_bytes() == EMPTY_MODULE
 
 
+@needs_posix
 def test_fifo_is_written_into(tmp_path):
     os.mkfifo(tmp_path / "fifo")
     with open(os.open(tmp_path / "fifo", os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
@@ -80,6 +81,7 @@ def test_fifo_is_written_into(tmp_path):
     assert (tmp_path / "fifo").is_fifo()
 
 
+@needs_posix
 def test_dev_stdout_adds_to_the_stream_that_is_open(out):
     with out.open("ab") as stream:
         pyopt("-o", "/dev/stdout", stdout=stream)
@@ -101,6 +103,7 @@ def test_failed_write_to_standard_output_is_an_error():
     )
 
 
+@needs_posix
 def test_closed_pipe_is_quiet(tmp_path):
     (tmp_path / "in.mlir").write_bytes(LARGE)
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}

@@ -1,7 +1,6 @@
 """A diagnostic is short, points at the right character, and lets nothing from the input act on a terminal."""
 
 import os
-import pty
 
 import pytest
 from hypothesis import given, settings
@@ -53,7 +52,7 @@ def test_any_text_renders_short_and_harmless(unit, repeats):
 
 @pytest.mark.parametrize(("no_color", "is_coloured"), [("", True), ("1", False)])
 def test_colour_on_a_terminal_unless_no_color(no_color, is_coloured):
-    ours, theirs = pty.openpty()
+    ours, theirs = pytest.importorskip("pty").openpty()
     pyopt(stdin=b"nonsense", stderr=theirs, env={"NO_COLOR": no_color, "TERM": "xterm"})
     shown = os.read(ours, 4096)
     os.close(ours)

@@ -10,7 +10,7 @@ from pyopt.ir.dialect import Registry
 from pyopt.syntax import table_cache
 from pyopt.syntax.grammar_report import shift_reduce_conflicts
 from pyopt.syntax.table import Table
-from tests.support.command import COMMAND, environment
+from tests.support.command import COMMAND, environment, needs_posix
 
 KNOWN_CONFLICTS = {None: ["on DICTIONARY in place of reducing attr_dict:"]}
 
@@ -61,12 +61,19 @@ def test_a_cache_that_cannot_be_written_is_done_without(cache, monkeypatch):
     assert cache()
 
 
+def test_a_relative_cache_home_is_ignored(monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", "here")
+    assert table_cache.cache_folder() == os.path.join(os.path.expanduser("~/.cache"), "pyopt")
+
+
+@needs_posix
 @pytest.mark.parametrize("opened", ["file", "folder"])
 def test_a_cache_that_others_can_write_is_not_read(cache, opened):
     (cache.file if opened == "file" else cache.file.parent).chmod(0o777)
     assert cache()
 
 
+@needs_posix
 def test_another_users_cache_is_not_read(cache, monkeypatch):
     monkeypatch.setattr(os, "geteuid", lambda: cache.file.stat().st_uid + 1)
     assert cache()

@@ -1,10 +1,8 @@
 """Input up to the stated limits works, with every pass, and input past them is refused under a cap on memory."""
 
-import resource
-
 import pytest
 
-from tests.support.command import pyopt
+from tests.support.command import limiting, pyopt
 
 PASSES = ["--fuse-consumer", "--affine-licm", "--licm", "--loop-invariant-subset-hoisting"]
 
@@ -41,10 +39,7 @@ NESTED = {
 
 
 def run_capped(text, *flags):
-    def cap():
-        resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
-
-    return pyopt(*flags, stdin=text.encode(), preexec_fn=cap)
+    return pyopt(*flags, stdin=text.encode(), preexec_fn=limiting("RLIMIT_AS", 2 << 30))
 
 
 def assert_refused(text, reason):
