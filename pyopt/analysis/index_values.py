@@ -29,7 +29,6 @@ from pyopt.analysis.index_expr import (
     values_in,
 )
 from pyopt.dialects.shaped.sizes import DimOf
-from pyopt.dialects.vector.views import TransferWrite
 from pyopt.ir import affine_expr
 from pyopt.ir.affine_expr import AffineExpr
 from pyopt.ir.core import Operation, Value
@@ -214,7 +213,8 @@ class IndexValues:
             return None
         if isinstance(op, DestinationStyle):
             return op.inits[value.index] if len(op.inits) == len(op.results) else None
-        return op.base if isinstance(op, TransferWrite) else None
+        subset = value.op.definition.subset
+        return value.op.operand(subset.whole) if subset is not None and subset.inserted is not None else None
 
     def _keeps_its_shape(self, loop: CarryingLoop, index: int) -> bool:
         """Whether carried value `index` has its init's shape in every iteration."""
