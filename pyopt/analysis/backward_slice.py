@@ -135,7 +135,7 @@ class BackwardSlices:
 
     def captures(self, op: Operation) -> list[Value]:
         """What the ops in its regions use. Some of those values are defined in there too."""
-        return [value for nested in op.walk() if nested is not op for value in self._uses(nested, op)]
+        return [value for nested in op.walk() if nested is not op for value in self.needs_of(nested, op)]
 
     def guards(self, op: Operation) -> list[Operation]:
         """The nearest op that may stop the program, if it has to run before `op` because `op` may trap."""
@@ -193,7 +193,7 @@ class BackwardSlices:
         return found
 
     def _dependences(self, op: Operation) -> list[Operation]:
-        used = self.late([*self._uses(op, op), *(self.captures(op) if op.regions else ())])
+        used = self.late([*self.needs_of(op, op), *(self.captures(op) if op.regions else ())])
         conflicting = self.conflicting(op)
         guards = self.guards(op)
         for tie, ops in ((Tie.USE, used), (Tie.EFFECT, conflicting), (Tie.GUARD, guards)):
@@ -202,7 +202,8 @@ class BackwardSlices:
                 break
         return used + conflicting + guards
 
-    def _uses(self, op: Operation, owner: Operation) -> Sequence[Value]:
+    def needs_of(self, op: Operation, owner: Operation) -> Sequence[Value]:
+        """The values that `op` needs if `owner`, which is or holds it, moves above the anchor."""
         asked = asked_size(op)
         if asked is None or not self.late(asked[:1]):
             return op.operands

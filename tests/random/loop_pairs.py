@@ -58,9 +58,59 @@ class TensorLoops(Loops):
     def corner(self, name, type_):
         return self.emit(f"tensor.extract {name}[{self.index(0)}, {self.index(0)}] : {type_}")
 
+    def view(self, tensor):
+        """The same elements behind reshapes, a cast or a slice: flat, as a matrix, or as a batch of one matrix."""
+        size, choice = self.size(tensor, 0), self.random.random()
+        batch = Tensor("", (1, *tensor.sizes), (False, *tensor.dynamic), "i32")
+        if choice < 0.3:
+            shape = f"output_shape [1, {size}, {COLUMNS}]"
+            view, op = batch, f"tensor.expand_shape {tensor.name} [[0, 1], [2]] {shape} : {tensor.type} into"
+        elif choice < 0.5:
+            view = Tensor("", (self.rows * COLUMNS,), tensor.dynamic[:1], "i32")
+            op = f"tensor.collapse_shape {tensor.name} [[0, 1]] : {tensor.type} into"
+        elif choice < 0.6:
+            view, op = tensor._replace(dynamic=(True, True)), f"tensor.cast {tensor.name} : {tensor.type} to"
+        elif choice < 0.7:
+            view, op = tensor, f"tensor.extract_slice {tensor.name}[0, 0] [{size}, {COLUMNS}] [1, 1] : {tensor.type} to"
+        else:
+            if self.chance(0.3):
+                across = Tensor("", tensor.sizes[::-1], tensor.dynamic[::-1], "i32")
+                tensor = self.reshaped(tensor, across, [COLUMNS, size])
+            return self.reshaped(tensor, batch, [1, size, COLUMNS])
+        return view._replace(name=self.emit(f"{op} {view.type}"))
+
+    def reshaped(self, tensor, like, sizes):
+        shape_type = tensor_type([len(sizes)], "index")
+        shape = self.emit(f"tensor.from_elements {listed(map(self.index, sizes))} : {shape_type}")
+        if self.chance(0.1):  # The passes cannot see through this.
+            shape = self.emit(f"arith.maxsi {shape}, {shape} : {shape_type}")
+        op = f"tensor.reshape {tensor.name}({shape}) : ({tensor.type}, {shape_type}) -> {like.type}"
+        return like._replace(name=self.emit(op))
+
+    def sliced(self, source, row, rows, column, width):
+        """Some rows and columns of a tensor, which may be taken from the view that the loop has of it."""
+        view, type_ = self.views.get(source), tensor_type([rows, width], "i32")
+        if view is None or (view.rank == 1 and width != COLUMNS):
+            view = self.tensors[0]._replace(name=source)
+        if view.rank == 1:
+            start = self.affine("apply", "{0} * {1}", row, COLUMNS)
+            count = rows * COLUMNS if isinstance(rows, int) else self.affine("apply", "{0} * {1}", rows, COLUMNS)
+            flat = tensor_type([count], "i32")
+            part = self.emit(f"tensor.extract_slice {view.name}[{start}] [{count}] [1] : {view.type} to {flat}")
+            shape = f"output_shape [{rows}, {COLUMNS}]"
+            return self.emit(f"tensor.expand_shape {part} [[0, 1]] {shape} : {flat} into {type_}")
+        box = [[0, row, column], [1, rows, width], [1, 1, 1]]
+        indices = " ".join(f"[{listed(each[-view.rank :])}]" for each in box)
+        return self.emit(f"tensor.extract_slice {view.name}{indices} : {view.type} to {type_}")
+
     def loop(self):
         like = self.recent(self.tensors) if self.chance(0.3) else self.tensors[0]
         size = self.size(like, 0)
+        self.views = {each.name: self.view(each) for each in self.tensors[-2:] if self.chance(0.4)}
+        if self.views and self.is_dynamic and self.chance(0.4):
+            view = self.random.choice(list(self.views.values()))
+            if view.rank > 1:
+                size = self.size(view, view.rank - 2)
         lower, upper, step = self.bounds(size)
         is_fresh = lower == self.index(0) and self.chance(0.4)
         init = self.empty(like, [0, 1]) if is_fresh else self.recent(self.tensors)
@@ -105,9 +155,7 @@ class TensorLoops(Loops):
                 row = self.random.choice([0, self.affine("apply", "{0} - {1}", size, rows)])
             if may_stray and width == 1 and self.chance(0.2):
                 first = self.random.randrange(COLUMNS)
-            return self.emit(
-                f"tensor.extract_slice {source}[{row}, {first}] [{rows}, {width}] [1, 1] : {self.whole} to {type_}"
-            )
+            return self.sliced(source, row, rows, first, width)
 
         first = read(self.recent(self.tensors).name)
         # The iterations of a forall would race if one read another's tile of the shared output.

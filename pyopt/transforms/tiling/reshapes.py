@@ -37,6 +37,11 @@ def _is_general(op: Operation) -> bool:
     return op.definition is tensor.RESHAPE
 
 
+def has_unknown_shape(op: Operation, values: IndexValues) -> bool:
+    """Whether some size of the reshape's result can be found only by asking that result."""
+    return any(op.result in values_in(size) for size in values.shape(op.result))
+
+
 def tile_through(op: Operation, tile: Tile, values: IndexValues) -> Tile | Refusal:
     """The tile of the result that is made of that tile of the source. The tiles must partition the source."""
     if isinstance(op, Cast):
@@ -79,7 +84,7 @@ def _splits_alike(source: Sequence[Expr], i: int, result: Sequence[Expr], j: int
 def _regrouped(op: Operation, tile: Tile, values: IndexValues, is_forward: bool) -> Tile | Refusal:
     """Each group is flattened to one dimension, which is then split again."""
     old_shape, new_shape = values.shape(op.operands[0]), values.shape(op.result)
-    if any(op.result in values_in(size) for size in new_shape):
+    if has_unknown_shape(op, values):
         reason = f"the shape that {op.name} makes is not known until the program runs"
         return Refusal("reshape-unknown", reason, op, "this is the reshape", "give the shape by tensor.from_elements")
     groups = _groups(op, values)

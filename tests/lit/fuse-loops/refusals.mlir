@@ -371,3 +371,51 @@ func.func @unsigned(%v: i8) -> (i8, i8) {
   }
   return %a, %b : i8, i8
 }
+
+// -----
+
+// The loops have equal ranges, but behind the reshape the second row of one is the third row of the other.
+func.func @other_rows_behind_reshape(%x: tensor<8xf32>, %e: tensor<4xf32>) -> tensor<4xf32> {
+  %a = scf.forall (%i) in (4) shared_outs(%o = %x) -> (tensor<8xf32>) {
+    %t = tensor.extract_slice %e[0] [1] [1] : tensor<4xf32> to tensor<1xf32>
+    scf.forall.in_parallel { tensor.parallel_insert_slice %t into %o[%i] [1] [1] : tensor<1xf32> into tensor<8xf32> }
+  }
+  %rows = tensor.expand_shape %a [[0, 1]] output_shape [4, 2] : tensor<8xf32> into tensor<4x2xf32>
+  // expected-remark @+1 {{not fused: it may read more of %a than the same iteration of the earlier loop computes}}
+  %b = scf.forall (%i) in (4) shared_outs(%o = %e) -> (tensor<4xf32>) {
+    // expected-note @+1 {{this is the slice}}
+    %t = tensor.extract_slice %rows[%i, 0] [1, 1] [1, 1] : tensor<4x2xf32> to tensor<1xf32>
+    scf.forall.in_parallel { tensor.parallel_insert_slice %t into %o[%i] [1] [1] : tensor<1xf32> into tensor<4xf32> }
+  }
+  return %b : tensor<4xf32>
+}
+
+// -----
+
+// Only the assertion in the earlier loop's last iteration makes the cast safe, so no tile may be cast before it.
+func.func @cast_guarded_by_first(%x: tensor<4x?xf32>, %e: tensor<4x2xf32>) -> tensor<4x2xf32> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %c3 = arith.constant 3 : index
+  %c4 = arith.constant 4 : index
+  %n = tensor.dim %x, %c1 : tensor<4x?xf32>
+  %fits = arith.cmpi eq, %n, %c2 : index
+  // expected-note @+1 {{this is the earlier loop}}
+  %a = scf.for %i = %c0 to %c4 step %c1 iter_args(%o = %x) -> tensor<4x?xf32> {
+    %early = arith.cmpi ne, %i, %c3 : index
+    %holds = arith.ori %early, %fits : i1
+    cf.assert %holds, "needs two columns"
+    %t = tensor.extract_slice %x[0, 0] [1, %n] [1, 1] : tensor<4x?xf32> to tensor<1x?xf32>
+    %next = tensor.insert_slice %t into %o[%i, 0] [1, %n] [1, 1] : tensor<1x?xf32> into tensor<4x?xf32>
+    scf.yield %next : tensor<4x?xf32>
+  }
+  %known = tensor.cast %a : tensor<4x?xf32> to tensor<4x2xf32>
+  // expected-remark @+1 {{not fused: it may trap, and has to wait for the whole earlier loop}}
+  %b = scf.for %i = %c0 to %c4 step %c1 iter_args(%o = %e) -> tensor<4x2xf32> {
+    %t = tensor.extract_slice %known[%i, 0] [1, 2] [1, 1] : tensor<4x2xf32> to tensor<1x2xf32>
+    %next = tensor.insert_slice %t into %o[%i, 0] [1, 2] [1, 1] : tensor<1x2xf32> into tensor<4x2xf32>
+    scf.yield %next : tensor<4x2xf32>
+  }
+  return %b : tensor<4x2xf32>
+}

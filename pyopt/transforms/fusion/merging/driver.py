@@ -15,6 +15,7 @@ from pyopt.transforms.fusion.loops import TiledLoop, size_ties_around
 from pyopt.transforms.fusion.merging.planning import Plan, plan_merge
 from pyopt.transforms.fusion.merging.rewriting import apply_merge
 from pyopt.transforms.fusion.report import byte_size
+from pyopt.transforms.fusion.uses import origin_of
 from pyopt.transforms.remarks import Refusal, Remarks
 from pyopt.transforms.scheduling.context import Context
 
@@ -73,7 +74,8 @@ class _Merger:
         self, loop: TiledLoop, sibling: TiledLoop | None, previous: TiledLoop, effects: BlockEffects
     ) -> Plan | Refusal:
         """Try the last loop that feeds it, and then the last with its range. The first refusal says the most."""
-        makers = [value.op for op in loop.walk() for value in op.operands]
+        assert loop.parent is not None
+        makers = [origin_of(value, loop.parent).result.op for op in loop.walk() for value in op.operands]
         feeders = [op for op in makers if isinstance(op, TiledLoop) and op.parent is loop.parent]
         candidates = [max(feeders, key=lambda op: op.position)] if feeders else []
         if self.options.siblings and (sibling or not candidates):

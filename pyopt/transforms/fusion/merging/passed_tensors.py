@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pyopt.analysis.boxes import Box, Range, Tile, box_within
-from pyopt.analysis.coverage import union_over
+from pyopt.analysis.boxes import Box, Range, Tile, as_box, box_within
+from pyopt.analysis.coverage import moving_part, union_over
 from pyopt.analysis.final_tiles import FinalTile, NoPartition, final_tile
-from pyopt.analysis.index_expr import MIN, alternatives, is_nonnegative
-from pyopt.analysis.index_values import IndexValues, asked_size
+from pyopt.analysis.index_expr import MIN, Expr, alternatives, is_nonnegative, may_divide_by_zero, values_in
+from pyopt.analysis.index_values import IndexValues
 from pyopt.analysis.tile_accesses import Accesses, accesses_within
 from pyopt.dialects.scf.views import Forall
 from pyopt.dialects.tensor.views import ExtractSlice
@@ -18,7 +18,10 @@ from pyopt.ir.types import TensorType
 from pyopt.transforms.fusion.consumer.offered_tiles import with_encoding
 from pyopt.transforms.fusion.loops import TiledLoop
 from pyopt.transforms.fusion.merging.pairing import Pairing
+from pyopt.transforms.fusion.reads import Read, trace_back
+from pyopt.transforms.fusion.uses import Use, uses_of
 from pyopt.transforms.remarks import Refusal
+from pyopt.transforms.tiling.reshapes import has_unknown_shape
 
 
 class Passed(NamedTuple):
@@ -28,20 +31,27 @@ class Passed(NamedTuple):
     output: FinalTile
     is_covered: bool
     """Whether the tiles leave nothing out."""
-    reads: dict[ExtractSlice, Box]
-    """The later loop's slices of it, each with its box counted from the corner of the tile."""
+    reads: list[Read]
+    """The later loop's slices of it, and of its reshapes. Each stays within the tile of its iteration."""
     continued_by: int | None
     """The carried value of the later loop that starts from it."""
     last_accesses: Accesses | None
     """If nothing else needs the tensor and the earlier loop can do without it: that loop's own accesses to it."""
+    reshapes: list[Operation]
+    """The reshapes of it that stand outside the loops, in block order."""
+
+    @property
+    def reshape_inputs(self) -> list[Value]:
+        """The values that the sizes and offsets of the reshaped tiles are computed from."""
+        return [value for read in self.reads for expr in _reshape_exprs(read) for value in values_in(expr)]
 
     @property
     def disappears(self) -> bool:
         return self.last_accesses is not None and self.continued_by is None
 
 
-def plan_passing(pairing: Pairing, result: Value, users: Sequence[Operation], values: IndexValues) -> Passed | Refusal:
-    """`users` are those of `result` in the later loop, which may be among them itself."""
+def plan_passing(pairing: Pairing, result: Value, uses: Sequence[Use], values: IndexValues) -> Passed | Refusal:
+    """`uses` are those of `result` and its reshapes by the ops in the later loop, and by that loop itself."""
     first, second, name = pairing.first, pairing.second, result.name or "a result of the earlier loop"
     own = _own_tile(first, result.index, pairing, values)
     if own is None:
@@ -50,31 +60,49 @@ def plan_passing(pairing: Pairing, result: Value, users: Sequence[Operation], va
     output, is_covered = own
     tile = tuple([span and span.rewritten(pairing.in_second) for span in output.tile])
     slices, continued_by = [], None
-    for user in users:
+    for user, of in uses:
         if isinstance(user, ExtractSlice):
-            slices.append(user)
-        elif user is second and result.uses[second] == 1:
+            slices.append((user, of))
+        elif user is second and of.value is result and result.uses[second] == 1:
             continued_by = second.inits.index(result)
             starts = _reads_of_start(pairing, continued_by, tile, values)
             if starts is None:
                 reason = f"it goes on updating {name}, but not in the tiles of the earlier loop"
                 return Refusal("reads-other-tiles", reason, first, "this is the earlier loop")
-            slices += starts
-        elif not asked_size(user):
+            slices += [(start, of) for start in starts]
+        else:
             return Refusal("needs-whole-result", f"it uses {name} other than through slices", user, "this op uses it")
-    reads = {}
-    for read in slices:
-        box = values.box(read)
-        moved = box_within(box, tile) if _lies_within(box, tile, pairing) else None
-        if moved is None or with_encoding([read]):
+    reads = []
+    for op, of in slices:
+        read = trace_back(op, of, moving_part(values.box(op), list(pairing.counters.values())), values)
+        if isinstance(read, Refusal):
+            return read
+        if not _stays_in_tile(read, values.shape(result), tile, pairing):
             reason = f"it may read more of {name} than the same iteration of the earlier loop computes"
-            return Refusal(
-                "reads-other-tiles", reason, read, "this is the slice", "tile only the loops that both share"
-            )
-        reads[read] = moved
-    is_needed_later = any(not second.encloses(user) and not asked_size(user) for user in result.uses)
+            return Refusal("reads-other-tiles", reason, op, "this is the slice", "tile only the loops that both share")
+        reads.append(read)
+    all_uses = uses_of(first, values, only=result)
+    is_needed_later = any(not second.encloses(use.user) for use in all_uses.reads) or any(
+        has_unknown_shape(reshape, values) for reshape in all_uses.reshapes
+    )
     accesses = None if is_needed_later else accesses_within(output.writes, output.tile, values)
-    return Passed(result, output, is_covered, reads, continued_by, accesses)
+    return Passed(result, output, is_covered, reads, continued_by, accesses, all_uses.reshapes)
+
+
+def _stays_in_tile(read: Read, shape: Sequence[Expr], tile: Tile, pairing: Pairing) -> bool:
+    """Whether the slice needs no more of a result of that shape than `tile`, and can be cut out of that tile."""
+    box = as_box(read.part, shape) if read.reshapes else read.box
+    if read.reshapes and box_within(read.box, read.reshapes[-1].tile) is None:
+        return False
+    if with_encoding([read.op]) or any(map(may_divide_by_zero, _reshape_exprs(read))):
+        return False
+    return _lies_within(box, tile, pairing) and box_within(box, tile) is not None
+
+
+def _reshape_exprs(read: Read) -> list[Expr]:
+    """The offsets and sizes that have to be computed to reshape a tile for this slice."""
+    sizes = [size for reshape in read.reshapes for size in reshape.sizes]
+    return [*sizes, *[expr for span in read.part for expr in span or ()]] if read.reshapes else []
 
 
 def _own_tile(loop: TiledLoop, index: int, pairing: Pairing, values: IndexValues) -> tuple[FinalTile, bool] | None:

@@ -9,7 +9,6 @@ from pyopt.analysis.facts import Facts
 from pyopt.analysis.final_tiles import FinalTile, final_tile
 from pyopt.analysis.footprints import cannot_trap
 from pyopt.analysis.index_expr import Expr
-from pyopt.analysis.index_values import asked_size
 from pyopt.dialects.scf.views import Forall
 from pyopt.dialects.tensor.views import Empty
 from pyopt.ir.core import Operation, Value
@@ -18,6 +17,7 @@ from pyopt.transforms.fusion.merging.pairing import Pairing, pair_up
 from pyopt.transforms.fusion.merging.passed_tensors import Passed, plan_passing
 from pyopt.transforms.fusion.merging.room import make_room
 from pyopt.transforms.fusion.merging.shared_memory import conflict_between
+from pyopt.transforms.fusion.uses import Use, origin_of
 from pyopt.transforms.remarks import Refusal
 from pyopt.transforms.scheduling.context import Context
 
@@ -41,9 +41,9 @@ def plan_merge(
     pairing = pair_up(context, first, second, effects.may_stop_program(first))
     if isinstance(pairing, Refusal):
         return pairing
-    passed = []
-    for result, users in _uses_of_results(first, second).items():
-        found = plan_passing(pairing, result, users, context.values)
+    slices, passed = BackwardSlices(first, effects, context.values, budget), []
+    for result, uses in _uses_of_results(first, second, slices).items():
+        found = plan_passing(pairing, result, uses, context.values)
         if isinstance(found, Refusal):
             return found
         passed.append(found)
@@ -52,21 +52,24 @@ def plan_merge(
     renewed = _shared_inits(pairing, passed, context)
     if isinstance(renewed, Refusal):
         return renewed
-    slices = BackwardSlices(first, effects, context.values, budget)
-    lifted = make_room(first, second, {each.result for each in passed}, slices, effects)
+    lifted = make_room(first, second, passed, slices, effects)
     if isinstance(lifted, Refusal):
         return lifted
     asked = {dim: size for owner in (*lifted, second) for dim, size in slices.sizes_asked_by(owner).items()}
     return Plan(pairing, effects, passed, lifted, asked, renewed)
 
 
-def _uses_of_results(first: Operation, second: Operation) -> dict[Value, list[Operation]]:
-    """The results of `first` whose contents `second` uses, each with its users in there."""
-    found: dict[Value, list[Operation]] = {}
+def _uses_of_results(first: Operation, second: Operation, slices: BackwardSlices) -> dict[Value, list[Use]]:
+    """The results of `first` that `second` uses, directly or through reshapes, each with those uses.
+
+    A `tensor.dim` does not count if its answer can be worked out without the tensor.
+    """
+    assert first.parent is not None
+    found: dict[Value, list[Use]] = {}
     for op in second.walk():
-        for value in dict.fromkeys(op.operands):
-            if value.op is first and not asked_size(op):
-                found.setdefault(value, []).append(op)
+        for value in dict.fromkeys(slices.needs_of(op, second)):
+            if (origin := origin_of(value, first.parent)).result.op is first:
+                found.setdefault(origin.result, []).append(Use(op, origin))
     return found
 
 

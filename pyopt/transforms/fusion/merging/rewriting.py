@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from pyopt.analysis.boxes import Box, Tile
 from pyopt.analysis.index_values import asked_size
 from pyopt.dialects.scf.views import For, Forall
-from pyopt.dialects.tensor.views import Empty, ExtractSlice, ParallelInsertSlice, SliceInsertion
+from pyopt.dialects.tensor.views import Empty, ParallelInsertSlice, SliceInsertion
 from pyopt.ir.core import Value
 from pyopt.ir.types import Type
 from pyopt.transforms.fusion.consumer.narrowing import stop_writing
 from pyopt.transforms.fusion.merging.passed_tensors import Passed
 from pyopt.transforms.fusion.merging.planning import Plan
+from pyopt.transforms.fusion.reads import Read, read_from
+from pyopt.transforms.fusion.size_queries import answer_size_queries
 from pyopt.transforms.scheduling.context import Context
-from pyopt.transforms.tiling.emit import move_slice
 
 
 def apply_merge(plan: Plan, context: Context) -> list[Type]:
@@ -99,11 +99,11 @@ class _Merge:
             tile = None
             if isinstance(last, SliceInsertion) and self.context.values.box(last) == passed.output.writes.box:
                 tile = self.body.with_dims(last.source, last.dropped_dims)
-        for read, box in passed.reads.items():
-            if tile is None:
-                self.rewriter.set_operand(read, 0, self._yielded(result))
-            else:
-                self._read_from(tile, read, box, passed.output.tile)
+        for read in passed.reads:
+            self._redirect(read, tile, passed)
+        for reshape in reversed(passed.reshapes) if is_last_use else ():
+            answer_size_queries(reshape.result, self.context)
+            self.rewriter.erase(reshape)
         if index is not None:
             self.carried[index] = self._go_on_in_place(passed) if is_last_use else self._go_on_beside(passed, tile)
 
@@ -123,13 +123,11 @@ class _Merge:
             return iter_arg, result
         return self.body.insert(tile or self.body.slice(self._yielded(passed.result), where), iter_arg, where), result
 
-    def _read_from(self, tile: Value, read: ExtractSlice, box: Box, where: Tile) -> None:
-        values, tied = self.context.values, self.plan.pairing.tied
-        spans = zip(where, values.shape(read.source), strict=True)
-        sizes = [size if span is None else self.plan.pairing.in_second(span.size) for span, size in spans]
-        is_whole = all(span.rewritten(tied).is_whole(tied(size)) for span, size in zip(box, sizes, strict=True))
-        if is_whole and read.result.type is tile.type:
-            self.rewriter.replace(read, tile)
+    def _redirect(self, read: Read, tile: Value | None, passed: Passed) -> None:
+        """Make a slice read from the iteration's tile, or if there is none, from the tensor that it yields."""
+        pairing, where = self.plan.pairing, passed.output.tile
+        if tile is None:
+            read_from(self._yielded(passed.result), (None,) * len(where), read, self.context)
         else:
-            move_slice(read, box, self.rewriter, values)
-            self.rewriter.set_operand(read, 0, tile)
+            own = tuple([span and span.rewritten(pairing.in_second) for span in where])
+            read_from(tile, own, read, self.context, pairing.tied)

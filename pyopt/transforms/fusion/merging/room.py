@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from pyopt.analysis.backward_slice import BackwardSlices, BlockEffects, Tie
-from pyopt.ir.core import Operation, Value
+from pyopt.ir.core import Operation
 from pyopt.ir.interfaces import AffineLoop, LoopLike
+from pyopt.transforms.fusion.merging.passed_tensors import Passed
 from pyopt.transforms.remarks import Refusal
 
 
 def make_room(
-    first: Operation, second: LoopLike, passed: set[Value], slices: BackwardSlices, effects: BlockEffects
+    first: Operation, second: LoopLike, passed: Sequence[Passed], slices: BackwardSlices, effects: BlockEffects
 ) -> list[Operation] | Refusal:
     """The ops that must move above `first`, in order. `passed` are its results that `second` may use all the same."""
     operands = second.operands if isinstance(second, AffineLoop) else second.inits
-    needed = slices.late([value for value in (*operands, *slices.captures(second)) if value not in passed])
-    guards = slices.guards(second)
+    reshapes = [reshape.op for each in passed for read in each.reads for reshape in read.reshapes]
+    tiled = {*[each.result for each in passed], *[reshape.result for reshape in reshapes]}
+    needed = slices.late([value for value in (*operands, *slices.captures(second)) if value not in tiled])
+    needed += slices.late([value for each in passed for value in each.reshape_inputs])
+    guards = [guard for op in (second, *reshapes) for guard in slices.guards(op)]
     between = effects.between(first, second, with_readers=True) if effects.of(second) else ()
     conflicting = [op for op in between if op is not first and effects.conflict(op, second)]
     for ops, code, why in (

@@ -20,7 +20,8 @@ from pyopt.dialects.tensor.views import ExtractSlice
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import CarryingLoop, CountedLoop
 from pyopt.transforms.fusion.producer import refusals
-from pyopt.transforms.fusion.producer.sites import Carried, Read, Site, lies_in, work_for
+from pyopt.transforms.fusion.producer.sites import Carried, Site, lies_in, work_for
+from pyopt.transforms.fusion.reads import Read
 from pyopt.transforms.remarks import Refusal
 from pyopt.transforms.tiling.tilable import Tilable
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt.analysis.boxes import Range, Tile, box_within
 from pyopt.analysis.index_values import asked_size
 from pyopt.dialects.tensor.views import Empty
 from pyopt.ir.core import Operation, Value
@@ -12,10 +11,10 @@ from pyopt.ir.interfaces import CarryingLoop, Structured
 from pyopt.ir.types import TensorType
 from pyopt.transforms.fusion.loops import TiledLoop, write_tile
 from pyopt.transforms.fusion.producer.planning import Plan
-from pyopt.transforms.fusion.producer.sites import Copy, Read
+from pyopt.transforms.fusion.producer.sites import Copy
+from pyopt.transforms.fusion.reads import read_from
 from pyopt.transforms.fusion.size_queries import answer_size_queries
 from pyopt.transforms.scheduling.context import Context
-from pyopt.transforms.tiling.emit import TileBuilder, move_slice
 from pyopt.transforms.tiling.shared_outputs import unshared_init
 
 
@@ -31,7 +30,7 @@ def apply_plan(plan: Plan, context: Context) -> list[Operation]:
         for site in maker.copy.sites:
             for read in site.reads:
                 index = site.result.index
-                _read_from(maker.tiles[index], maker.copy.work.results[index], read, context)
+                read_from(maker.tiles[index], maker.copy.work.results[index], read, context)
     for reshape in reversed(plan.reshapes):
         _erase_unless_read(reshape, bool(plan.yielded), context)
     _erase_unless_read(op, bool(plan.yielded), context, heir=made[0].op)
@@ -115,33 +114,6 @@ class _CopyMaker:
             else:
                 operands.append(self.builder.slice(value, tile))
         return type(producer)(self.op, values).become_tile(work.loops, operands, self.builder)
-
-
-def _read_from(source: Value, tile: Tile, read: Read, context: Context) -> None:
-    """Make a slice read from `source`, which is that tile of the producer's result."""
-    op, values = read.op, context.values
-    if read.reshapes:
-        builder = context.tiles_before(op)
-        source = _part_of(source, tile, read.part, builder)
-        for reshape in read.reshapes:
-            source, tile = reshape.apply(source, builder), reshape.tile
-    box = box_within(read.box, tile)
-    assert box is not None
-    extents = [n if span is None else span.size for span, n in zip(tile, values.shape(op.source), strict=True)]
-    if op.result.type is source.type and all(map(Range.is_whole, box, extents)):
-        context.rewriter.replace(op, source)
-    else:
-        context.rewriter.set_operand(op, 0, source)
-        move_slice(op, box, context.rewriter, values)
-
-
-def _part_of(source: Value, tile: Tile, part: Tile, builder: TileBuilder) -> Value:
-    """Both `tile`, which `source` is, and `part` are counted in the whole tensor."""
-    spans = [
-        span if outer is None or span is None else None if span.same_as(outer) else span.within(outer)
-        for span, outer in zip(part, tile, strict=True)
-    ]
-    return builder.slice(source, tuple(spans))
 
 
 def _erase_unless_read(op: Operation, is_leaving: bool, context: Context, heir: Operation | None = None) -> None:

@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from pyopt.analysis.boxes import Box, Tile, box_within
 from pyopt.analysis.index_expr import bounds, same
-from pyopt.dialects.tensor.views import ExtractSlice
 from pyopt.ir.core import Block, Operation, Value
 from pyopt.ir.interfaces import CarryingLoop, DestinationStyle
 from pyopt.transforms.fusion.producer import refusals
+from pyopt.transforms.fusion.reads import Read
 from pyopt.transforms.remarks import Refusal
-from pyopt.transforms.tiling.reshapes import TileReshape
 from pyopt.transforms.tiling.tilable import Tilable
 
 
@@ -23,18 +22,6 @@ class Work(NamedTuple):
     operands: list[Tile]
     """What it touches of each operand."""
     results: list[Tile]
-
-
-class Read(NamedTuple):
-    """An extract_slice that will take its elements from the tile, and no longer from the whole tensor."""
-
-    op: ExtractSlice
-    box: Box
-    """What it takes of the whole tensor."""
-    reshapes: Sequence[TileReshape] = ()
-    """What leads from the producer's result to that tensor, to be done again to `part`."""
-    part: Tile = ()
-    """What the first of those reshapes needs of the producer's result."""
 
 
 class Carried(NamedTuple):

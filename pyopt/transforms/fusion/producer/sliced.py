@@ -14,11 +14,11 @@ from pyopt.ir.interfaces import Branch, LoopLike
 from pyopt.transforms.fusion.loops import size_ties_around
 from pyopt.transforms.fusion.producer import refusals
 from pyopt.transforms.fusion.producer.repetition import repeating_loop
-from pyopt.transforms.fusion.producer.sites import Read, Site, lies_in, work_for
+from pyopt.transforms.fusion.producer.sites import Site, lies_in, work_for
+from pyopt.transforms.fusion.reads import Read, trace_back
 from pyopt.transforms.fusion.uses import Reshaped
 from pyopt.transforms.remarks import Refusal
 from pyopt.transforms.scheduling.context import Context
-from pyopt.transforms.tiling.reshapes import TileReshape, tile_behind
 from pyopt.transforms.tiling.tilable import Tilable
 
 
@@ -74,19 +74,10 @@ class SlicePlanner:
 
     def _traced_back(self, anchor: Operation) -> Read | Refusal:
         """Follows what is known of the slice before `anchor` runs back through the reshapes, to the result."""
-        reshaped, reshapes = self._of, []
-        tile = _known_before(anchor, self._box, self._values.shape(reshaped.value))
-        if reshaped.source is not None and not lies_in(self._box, tile):
+        tile = _known_before(anchor, self._box, self._values.shape(self._of.value))
+        if self._of.source is not None and not lies_in(self._box, tile):
             return refusals.out_of_bounds(self._read)
-        while reshaped.source is not None:
-            op = reshaped.value.op
-            assert op is not None
-            behind = tile_behind(op, tile, self._values)
-            if isinstance(behind, Refusal):
-                return behind
-            reshapes.append(TileReshape.of(op, tile, self._values))
-            reshaped, tile = reshaped.source, behind
-        return Read(self._read, self._box, reshapes[::-1], tile)
+        return trace_back(self._read, self._of, tile, self._values)
 
     # A slice is in bounds where it is taken. But a branch or a loop around it may be what keeps it from being taken
     # out of bounds, so a tile that is computed further out needs care.
