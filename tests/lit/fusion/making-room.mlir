@@ -106,3 +106,29 @@ func.func @late_init(%a: tensor<8xf32>, %e: tensor<8xf32>) -> tensor<8xf32> {
   %s = linalg.negf ins(%r : tensor<8xf32>) outs(%splat : tensor<8xf32>) -> tensor<8xf32>
   return %s : tensor<8xf32>
 }
+
+// -----
+
+// The consumer's unread init comes after an assertion that guards the division in its size. The tensor that the loop
+// starts from has that size too, so it may be made only after the assertion.
+// CHECK-LABEL: @size_divided_after_assertion
+// CHECK-NOT:     arith.{{.*}}div
+// CHECK:         cf.assert
+// CHECK:         arith.{{.*}}div
+// CHECK:         scf.forall
+// CHECK:           linalg.broadcast
+// CHECK:           scf.forall.in_parallel
+func.func @size_divided_after_assertion(%x: tensor<4xf32>, %parts: index) -> tensor<4x?xf32> {
+  %c0 = arith.constant 0 : index
+  %c12 = arith.constant 12 : index
+  %r = scf.forall (%i) = (0) to (4) step (2) shared_outs(%o = %x) -> (tensor<4xf32>) {
+    %t = tensor.extract_slice %x[0] [2] [1] : tensor<4xf32> to tensor<2xf32>
+    scf.forall.in_parallel { tensor.parallel_insert_slice %t into %o[%i] [2] [1] : tensor<2xf32> into tensor<4xf32> }
+  }
+  %is_positive = arith.cmpi sgt, %parts, %c0 : index
+  cf.assert %is_positive, "no parts"
+  %n = arith.floordivsi %c12, %parts : index
+  %room = tensor.empty(%n) : tensor<4x?xf32>
+  %wide = linalg.broadcast ins(%r : tensor<4xf32>) outs(%room : tensor<4x?xf32>) dimensions = [1]
+  return %wide : tensor<4x?xf32>
+}

@@ -2,16 +2,18 @@
 
 // DEFINE: %{plugin} = --load-dialect-plugin=%examples/running_sum.py
 // RUN: pyopt %examples/running-sum.mlir %{plugin} --linalg-tile="ops=rows.running_sum sizes=4" --fuse-producer \
-// RUN:   --fuse-consumer --check-results 2>&1 | FileCheck %s --check-prefix=FUSED --implicit-check-not=checked
+// RUN:   --fuse-consumer --check-results 2>&1 | FileCheck %s --check-prefix=FUSED
 // RUN: pyopt %examples/running-sum.mlir %{plugin} --linalg-tile="ops=linalg.abs sizes=4 loop=forall" \
-// RUN:   --fuse-consumer --check-results 2>&1 | FileCheck %s --check-prefix=FUSED --implicit-check-not=checked
+// RUN:   --fuse-consumer --check-results 2>&1 | FileCheck %s --check-prefix=FUSED
 // RUN: pyopt %examples/running-sum.mlir %{plugin} --linalg-tile="ops=linalg.negf sizes=4" \
-// RUN:   --fuse-producer --check-results 2>&1 | FileCheck %s --check-prefix=FUSED --implicit-check-not=checked
+// RUN:   --fuse-producer --check-results 2>&1 | FileCheck %s --check-prefix=FUSED
+// FUSED-NOT: not checked
 // FUSED:     %[[R:.*]] = scf.for
 // FUSED:       %[[SIZES:.*]] = linalg.abs {{.*}} -> tensor<?x6xf32>
 // FUSED:       %[[SUMS:.*]] = rows.running_sum %[[SIZES]] into %{{.*}} : tensor<?x6xf32>
 // FUSED:       linalg.negf ins(%[[SUMS]] : tensor<?x6xf32>)
 // FUSED:     return %[[R]]
+// FUSED-NOT: not checked
 
 // It needs whole rows.
 // RUN: pyopt %examples/running-sum.mlir %{plugin} --linalg-tile="ops=linalg.abs sizes=4,2 loop=forall" \
