@@ -1,4 +1,4 @@
-"""Why a producer stays outside a loop, in words. docs/tiling.md lists the codes."""
+"""Why a producer stays outside a loop, in words. docs/producer-fusion.md lists the codes."""
 
 from __future__ import annotations
 
