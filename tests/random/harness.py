@@ -75,7 +75,10 @@ class _Change(NamedTuple):
 
 
 def run(generate, seeds, *, mlir=False, pipeline=None, any_sizes=False):
-    """`pipeline` stands in for the programs' own. With `any_sizes`, the interpreter ignores the ARGS lines."""
+    """`pipeline` stands in for the programs' own. With `any_sizes`, the interpreter ignores the ARGS lines.
+
+    `mlir` is True for `execution.difference`, or another function like it.
+    """
     tally, waiting = Tally(), []
     for seed in seeds:
         try:
@@ -90,7 +93,7 @@ def run(generate, seeds, *, mlir=False, pipeline=None, any_sizes=False):
         except Exception as error:  # One bad seed should not hide the others.
             tally.record(seed, "failed", f"{type(error).__name__}: {error}")
     for start in range(0, len(waiting), BATCH):
-        _compile_and_run(waiting[start : start + BATCH], tally)
+        _compile_and_run(waiting[start : start + BATCH], tally, execution.difference if mlir is True else mlir)
     return tally
 
 
@@ -127,12 +130,12 @@ def _interpret(change, any_sizes):
     return verdict, "\n".join(map(str, comparison.diagnostics))
 
 
-def _compile_and_run(changes, tally):
+def _compile_and_run(changes, tally, judge):
     """Judges all at once, and then by halves if that does not find them all the same."""
     before = "".join(_with_own_symbols(change, change.before) for change in changes)
     after = "".join(_with_own_symbols(change, change.after) for change in changes)
     try:
-        difference = execution.difference(before, after)
+        difference = judge(before, after)
         verdict = ("failed", difference) if difference else ("same",)
     except execution.CannotRun as reason:
         verdict = "unknown", str(reason)
@@ -140,8 +143,8 @@ def _compile_and_run(changes, tally):
         for change in changes:
             tally.record(change.seed, *verdict)
     else:
-        _compile_and_run(changes[: len(changes) // 2], tally)
-        _compile_and_run(changes[len(changes) // 2 :], tally)
+        _compile_and_run(changes[: len(changes) // 2], tally, judge)
+        _compile_and_run(changes[len(changes) // 2 :], tally, judge)
 
 
 def _with_own_symbols(change, module):

@@ -238,16 +238,21 @@ def without_races(generic: str) -> str:
     return "\n".join(lines)
 
 
+def decomposed(module: str) -> str:
+    """Without the Linalg ops that no pass of MLIR lowers."""
+    if not re.search(r"linalg\.(softmax|pack|unpack)", module):
+        return module
+    with tempfile.NamedTemporaryFile("w", suffix=".mlir") as script:
+        script.write(DECOMPOSE)
+        script.flush()
+        library = f"--transform-preload-library=transform-library-paths={script.name}"
+        return upstream.opt(module, library, "--transform-interpreter")
+
+
 def bufferized(source: str) -> str:
     """With copy-before-write, MLIR 22 crashes or hangs at random on a call that passes a tensor, so leave none."""
     module = upstream.opt(without_races(upstream.generic(source)), "--test-transform-dialect-erase-schedule")
-    if re.search(r"linalg\.(softmax|pack|unpack)", module):
-        with tempfile.NamedTemporaryFile("w", suffix=".mlir") as script:
-            script.write(DECOMPOSE)
-            script.flush()
-            module = upstream.opt(
-                module, f"--transform-preload-library=transform-library-paths={script.name}", "--transform-interpreter"
-            )
+    module = decomposed(module)
     if re.search(r"\bcall @.*tensor<", module):
         module = upstream.opt(module, "--inline")
     if re.search(r"\bcall @.*tensor<", module):

@@ -23,11 +23,40 @@ Function = Callable[..., list[np.ndarray]]
 
 
 def compile_function(source: str, call: execution.Call, *, threads: bool = False) -> Function:
+    return _compile(source, [call], threads)[0]
+
+
+def difference(before: str, after: str) -> str | None:
+    """How `after` behaves unlike `before`, or None if every result agrees apart from rounding."""
+    try:
+        calls = execution.calls_of(before)
+        originals = _compile(before, calls)
+    except upstream.Failed as failure:
+        raise execution.CannotRun(str(failure)) from None
+    try:
+        changed = _compile(after, calls)
+    except upstream.Failed as failure:
+        return f"the second module fails: {failure}"
+    for call, original, function in zip(calls, originals, changed, strict=True):
+        expected = original(*arguments_for(call))
+        if not all(np.isfinite(result).all() for result in expected):
+            raise execution.CannotRun("a result is NaN or infinite")
+        results = function(*arguments_for(call))
+        is_exact = all(np.issubdtype(result.dtype, np.integer) for result in results)
+        if not (off := error(results, expected)) <= (0 if is_exact else 1e-4):
+            return f"@{call.name} is off by {off:.0e} of its largest element"
+    return None
+
+
+def _compile(source: str, calls: list[execution.Call], threads: bool = False) -> list[Function]:
     with tempfile.TemporaryDirectory() as folder:
         library = Path(folder, "model.so")
         command = [str(ROOT / "examples/library/build.sh"), "-", str(library), *["--threads"] * threads]
-        upstream.run(command, source, timeout=600)
-        return load(library, call.name, [(len(shape), dtype) for shape, dtype in map(_shape_of, call.results)])
+        upstream.run(command, execution.decomposed(source), timeout=600)
+        return [
+            load(library, call.name, [(len(shape), dtype) for shape, dtype in map(_shape_of, call.results)])
+            for call in calls
+        ]
 
 
 def _shape_of(type_: str) -> tuple[list[int], type]:

@@ -79,6 +79,17 @@ def reassociation_attribute(groups: Reassociation) -> ArrayAttr:
     return ArrayAttr([ArrayAttr([IntegerAttr(member) for member in group]) for group in groups])
 
 
+def groups_ending_at(ends: Sequence[int], rank: int) -> Reassociation:
+    """Each group stops before one of `ends`, but the last one takes all the dimensions that are left."""
+    ends = [*ends[:-1], rank] if ends else []
+    return [list(range(start, end)) for start, end in zip([0, *ends], ends, strict=False)]
+
+
+def groups_without(rank: int, units: Sequence[int]) -> Reassociation:
+    """The groups that join each of those dimensions of size 1 to the next other dimension, or else to the last."""
+    return groups_ending_at([dim + 1 for dim in range(rank) if dim not in units], rank)
+
+
 def collapsed_shape(expanded: Sequence[int], groups: Reassociation) -> list[int]:
     sizes = [[expanded[member] for member in group] for group in groups]
     return [DYNAMIC if DYNAMIC in factors else math.prod(factors) for factors in sizes]

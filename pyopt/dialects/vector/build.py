@@ -8,10 +8,10 @@ from pyopt.dialects.arith.families import FASTMATH
 from pyopt.dialects.vector.attributes import KIND
 from pyopt.dialects.vector.ops import DIALECT, EXTRACT, INSERT, TRANSFER_READ, TRANSFER_WRITE
 from pyopt.ir.affine_map import AffineMap
-from pyopt.ir.attributes import FALSE, TRUE, ArrayAttr, DenseArrayAttr
+from pyopt.ir.attributes import FALSE, TRUE, ArrayAttr, DenseArrayAttr, IntegerAttr
 from pyopt.ir.builder import Builder
 from pyopt.ir.core import Value
-from pyopt.ir.types import I1, INDEX, FloatType, TensorType, Type, VectorType, element_of
+from pyopt.ir.types import I1, I64, INDEX, FloatType, TensorType, Type, VectorType, element_of
 
 
 def shape_of(value: Value) -> tuple[int, ...]:
@@ -74,6 +74,24 @@ def insert(builder: Builder, value: Value, dest: Value, position: Sequence[int])
     return builder.build(INSERT, value=value, dest=dest, static_position=DenseArrayAttr(position)).result
 
 
+def resize_rows(builder: Builder, source: Value, width: int, filler: Value | None = None) -> Value:
+    """Cut each row to `width` lanes, or lengthen it with those of `filler`, which has the new shape."""
+    *rows, old = shape_of(source)
+    zeros, ones = [_integers([number] * (len(rows) + 1)) for number in (0, 1)]
+    if width > old:
+        return builder.build(
+            DIALECT["insert_strided_slice"], value=source, dest=filler, offsets=zeros, strides=ones
+        ).result
+    type_, sizes = VectorType([*rows, width], element_of(source.type)), _integers([*rows, width])
+    return builder.build(
+        DIALECT["extract_strided_slice"], [type_], source=source, offsets=zeros, sizes=sizes, strides=ones
+    ).result
+
+
+def _integers(numbers: Sequence[int]) -> ArrayAttr:
+    return ArrayAttr([IntegerAttr(number, I64) for number in numbers])
+
+
 def from_elements(builder: Builder, elements: Sequence[Value], shape: Sequence[int]) -> Value:
     """The elements are in row-major order."""
     if not shape:
@@ -104,7 +122,7 @@ def transfer_read(
     padding: Value,
     mask: Value | None,
 ) -> Value:
-    """The vector runs along the dimensions `dims` of `base`. Without a mask, it must be in bounds."""
+    """The vector runs along the dimensions `dims` of `base`. The lanes that are not masked off must be in bounds."""
     return builder.build(
         TRANSFER_READ,
         [VectorType(shape, padding.type)],
@@ -113,7 +131,7 @@ def transfer_read(
         padding=padding,
         mask=mask,
         permutation_map=AffineMap.selecting(len(indices), dims),
-        in_bounds=ArrayAttr([FALSE if mask else TRUE] * len(dims)),
+        in_bounds=ArrayAttr([TRUE] * len(dims)),
     ).result
 
 
@@ -121,6 +139,7 @@ def transfer_write(
     builder: Builder, value: Value, base: Value, indices: Sequence[Value], dims: Sequence[int], mask: Value | None
 ) -> Value:
     """Gives the new tensor, or `base` if that is a memref."""
+    # MLIR 22 takes a masked write for one of the whole tensor if it is marked as in bounds.
     op = builder.build(
         TRANSFER_WRITE,
         [base.type] if isinstance(base.type, TensorType) else [],

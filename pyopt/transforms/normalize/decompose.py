@@ -5,7 +5,7 @@
                                                  %p = insert_slice (copy ins(%x) outs(extract_slice %b)) into %b
 
 Once the copy is fused with the op that computes %x, that op writes straight into the padded tensor. tensor.concat
-becomes one such copy for each input.
+becomes one such copy for each input. Softmax, packs and unpacks are left to the scheduling primitives for them.
 """
 
 from __future__ import annotations
@@ -13,7 +13,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyopt.analysis.index_expr import Expr
+from pyopt.dialects.linalg.views import Pack, Softmax, Unpack
 from pyopt.dialects.shaped.folding import static_part
+from pyopt.dialects.shaped.reshapes import groups_without
 from pyopt.dialects.tensor import build
 from pyopt.dialects.tensor.folds.padding import padding_value
 from pyopt.dialects.tensor.views import Concat, Pad
@@ -21,35 +23,43 @@ from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import Index, constant_integer
 from pyopt.ir.types import TensorType
 from pyopt.transforms import NoOptions
-from pyopt.transforms.normalize.reshaping import groups_without, reshape, sizes_of
+from pyopt.transforms.normalize.reshaping import reshape
 from pyopt.transforms.remarks import Refusal, Remarks
 from pyopt.transforms.scheduling.context import Context
+from pyopt.transforms.scheduling.decompose import decompose
+from pyopt.transforms.scheduling.lower_packing import lower_pack, lower_unpack
 from pyopt.transforms.structured import copied, filled
 from pyopt.transforms.tiling.emit import TileBuilder
 
 
 def run(root: Operation, options: NoOptions, remarks: Remarks) -> bool:
     context, changed = Context(remarks), False
-    for op in [op for op in root.walk() if isinstance(op, Pad | Concat)]:
-        if refusal := decompose(context, op):
-            remarks.missed("decomposed", op, refusal)
-        else:
-            remarks.applied("decomposed", op, "into structured ops")
-            changed = True
+    for kinds in ((Softmax, Pack, Unpack), (Pad, Concat)):  # A pack leaves a pad behind.
+        for op in [op for op in root.walk() if isinstance(op, kinds)]:
+            outcome = _unfit_types(op) or _decompose(context, op)
+            if isinstance(outcome, Refusal):
+                remarks.missed("decomposed", op, outcome)
+            else:
+                remarks.applied("decomposed", op, "into structured ops")
+                changed = True
     return changed
 
 
-def decompose(context: Context, op: Pad | Concat) -> Refusal | None:
-    if refusal := _unfit_types(op):
-        return refusal
-    if isinstance(op, Pad):
-        return _decompose_pad(context, op)
-    _decompose_concat(context, op)
-    return None
+def _decompose(context: Context, op: Operation) -> object:
+    match op:
+        case Pad():
+            return _decompose_pad(context, op)
+        case Concat():
+            return _decompose_concat(context, op)
+        case Pack():
+            return lower_pack(context, op)
+        case Unpack():
+            return lower_unpack(context, op)
+    return decompose(context, op)
 
 
 def _unfit_types(op: Operation) -> Refusal | None:
-    types = [value.type for value in (*op.operands, op.result) if isinstance(value.type, TensorType)]
+    types = [value.type for value in (*op.operands, *op.results) if isinstance(value.type, TensorType)]
     if any(type_.encoding or 0 in type_.shape for type_ in types):
         return Refusal("unsliceable-operand", "one of its tensors has an encoding, or no elements")
     return None
@@ -71,20 +81,21 @@ def _decompose_pad(context: Context, op: Pad) -> Refusal | None:
                 offsets = [*lows[:dim], start, *[0] * len(outer[dim + 1 :])]
                 sizes = [tiles.index(size) for size in (*inner[:dim], width, *outer[dim + 1 :])]
                 whole = _write_part(tiles, scalar, whole, offsets, sizes)
-    _replace(context, op, _write_part(tiles, op.source, whole, lows, sizes_of(tiles, op.source)))
+    _replace(context, op, _write_part(tiles, op.source, whole, lows, tiles.sizes_of(op.source)))
     return None
 
 
-def _decompose_concat(context: Context, op: Concat) -> None:
+def _decompose_concat(context: Context, op: Concat) -> Refusal | None:
     tiles, dim, values = context.tiles_before(op), op.dimension, context.values
     outer = list(values.shape(op.operands[0]))
     outer[dim] = sum([values.size(part, dim) for part in op.operands])
     whole = build.empty(tiles.builder, [tiles.index(size) for size in outer], op.result.type_as(TensorType).element)
     offsets: list[Expr] = [0] * len(outer)
     for part in list(op.operands):
-        whole = _write_part(tiles, part, whole, offsets, sizes_of(tiles, part))
+        whole = _write_part(tiles, part, whole, offsets, tiles.sizes_of(part))
         offsets[dim] += values.size(part, dim)
     _replace(context, op, whole)
+    return None
 
 
 def _write_part(tiles: TileBuilder, source: Value, whole: Value, offsets: Sequence[Expr], sizes: list[Index]) -> Value:

@@ -25,7 +25,6 @@ from pyopt.transforms.normalize.reshaping import (
     can_split,
     common_groups,
     fold_reshape,
-    sizes_of,
     split_loops,
 )
 from pyopt.transforms.remarks import Refusal, Remarks
@@ -85,7 +84,7 @@ def _align(context: Context, consumer: Generic, at: int) -> Generic | None:
     if op is producer and not all(can_compute(tiles, size) for size in context.values.shape(finer)):
         return None
     context.remarks.applied("reshaped", op, "to have the loops of the op across the reshape")
-    sizes = sizes_of(tiles, finer)
+    sizes = tiles.sizes_of(finer)
     split_loops(context, op, {loop: [sizes[dim] for dim in group] for loop, group in loops.items()})
     if op is producer and isinstance(reshape := consumer.operands[at].op, Regrouping):
         fold_reshape(context, reshape)

@@ -14,7 +14,7 @@ from pyopt.dialects.arith import ops as arith
 from pyopt.dialects.linalg import build as linalg_build
 from pyopt.dialects.linalg.views import Generic
 from pyopt.dialects.shaped.folding import static_part
-from pyopt.dialects.shaped.reshapes import Reassociation, Regrouping, collapsed_shape
+from pyopt.dialects.shaped.reshapes import Reassociation, Regrouping, collapsed_shape, groups_ending_at
 from pyopt.dialects.tensor import build
 from pyopt.dialects.tensor.views import Empty, ExtractSlice
 from pyopt.ir.affine_expr import AffineExpr, Constant, Dim
@@ -22,7 +22,7 @@ from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.builder import Builder
 from pyopt.ir.core import Value
 from pyopt.ir.interfaces import Index
-from pyopt.ir.types import DYNAMIC, TensorType
+from pyopt.ir.types import TensorType
 from pyopt.transforms.normalize.generics import (
     Operand,
     index_ops,
@@ -62,27 +62,11 @@ def common_groups(first: Sequence[Expr], second: Sequence[Expr]) -> tuple[Reasso
             ends[side].append(last[side] + 1)
     if dims[0] or dims[1]:
         return None
-    return _groups_ending_at(ends[0], len(first)), _groups_ending_at(ends[1], len(second))
-
-
-def _groups_ending_at(ends: list[int], rank: int) -> Reassociation:
-    ends = [*ends[:-1], rank] if ends else []
-    return [list(range(start, end)) for start, end in zip([0, *ends], ends, strict=False)]
-
-
-def groups_without(rank: int, units: Sequence[int]) -> Reassociation:
-    """Those that collapse some dimensions of size 1 away."""
-    return _groups_ending_at([dim + 1 for dim in range(rank) if dim not in units], rank)
+    return groups_ending_at(ends[0], len(first)), groups_ending_at(ends[1], len(second))
 
 
 def can_compute(tiles: TileBuilder, size: Expr) -> bool:
     return all(map(tiles.is_available, values_in(size)))
-
-
-def sizes_of(tiles: TileBuilder, tensor: Value) -> list[Index]:
-    """Static exactly where its type is."""
-    shape = zip(tensor.type_as(TensorType).shape, tiles.values.shape(tensor), strict=True)
-    return [tiles.value(size) if static == DYNAMIC else static for static, size in shape]
 
 
 def reshape(tiles: TileBuilder, tensor: Value, sizes: Sequence[Index], groups: Reassociation | None = None) -> Value:
@@ -124,7 +108,7 @@ def reshape_operands(
 ) -> None:
     """Give it new maps, and some operands new sizes. The users of its results see the old shapes."""
     tiles, rewriter = context.tiles_before(op), context.rewriter
-    old_sizes = {at: sizes_of(tiles, op.operands[at]) for at in changes if at >= op.input_count}
+    old_sizes = {at: tiles.sizes_of(op.operands[at]) for at in changes if at >= op.input_count}
     operands = [
         Operand(reshape(tiles, value, *changes[at]) if at in changes else value, maps[at], argument)
         for at, (value, argument) in enumerate(zip(op.operands, op.body.arguments, strict=True))
@@ -162,7 +146,7 @@ def split_loops(context: Context, op: Generic, splits: Mapping[int, Sequence[Ind
     tiles, maps, changes = context.tiles_before(op), [], {}
     for at, (operand, indexing) in enumerate(zip(op.operands, op.indexing_maps, strict=True)):
         is_split = [isinstance(subscript, Dim) and subscript.position in splits for subscript in indexing.results]
-        old_sizes = sizes_of(tiles, operand) if any(is_split) else [0] * len(is_split)
+        old_sizes = tiles.sizes_of(operand) if any(is_split) else [0] * len(is_split)
         subscripts: list[AffineExpr] = []
         sizes: list[Index] = []
         groups = []
@@ -219,7 +203,7 @@ def merge_loops(context: Context, op: Generic, outer: int, inner: int) -> None:
         subscripts = [subscript.replace(renamed) for subscript in indexing.results if subscript is not Dim(inner)]
         maps.append(AffineMap(count, 0, subscripts))
         if Dim(outer) in indexing.results:
-            dim, sizes = indexing.results.index(Dim(outer)), sizes_of(tiles, value)
+            dim, sizes = indexing.results.index(Dim(outer)), tiles.sizes_of(value)
             groups = [[each] for each in range(len(sizes))]
             groups[dim : dim + 2] = [[dim, dim + 1]]
             sizes[dim : dim + 2] = [tiles.index(prod(map(context.values.of, sizes[dim : dim + 2])))]
@@ -234,5 +218,5 @@ def fold_reshape(context: Context, op: Regrouping) -> None:
     source, tiles = before_reshapes(op.result), context.tiles_before(op)
     is_direct = source is op.source and not isinstance(source.op, Empty) and not fill_value(source)
     if not is_direct and common_groups(context.values.shape(source), context.values.shape(op.result)):
-        context.rewriter.replace(op, reshape(tiles, source, sizes_of(tiles, op.result)))
+        context.rewriter.replace(op, reshape(tiles, source, tiles.sizes_of(op.result)))
         context.finish_edit()

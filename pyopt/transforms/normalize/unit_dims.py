@@ -13,7 +13,7 @@ from pyopt.dialects.arith import build as arith_build
 from pyopt.dialects.linalg import build as linalg_build
 from pyopt.dialects.linalg.views import Generic, loop_shape
 from pyopt.dialects.shaped.folding import static_part
-from pyopt.dialects.shaped.reshapes import Reassociation, Regrouping
+from pyopt.dialects.shaped.reshapes import Reassociation, Regrouping, groups_without
 from pyopt.dialects.tensor import build
 from pyopt.ir.affine_expr import Constant, Dim
 from pyopt.ir.affine_map import AffineMap
@@ -22,7 +22,7 @@ from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import Index
 from pyopt.ir.types import TensorType
 from pyopt.transforms.normalize.generics import Operand, generics_in, set_loops, set_operands, writes_into_place
-from pyopt.transforms.normalize.reshaping import fold_reshape, groups_without, reshape_operands, sizes_of
+from pyopt.transforms.normalize.reshaping import fold_reshape, reshape_operands
 from pyopt.transforms.remarks import Refusal, Remarks
 from pyopt.transforms.scheduling.context import Context
 from pyopt.transforms.unused import erase_unused
@@ -94,7 +94,7 @@ def _apply(context: Context, op: Generic, plan: _Plan, options: Options) -> None
     tiles = context.tiles_before(op)
     changes: dict[int, tuple[list[Index], Reassociation]] = {}
     for at, gone in plan.dropped.items():
-        sizes = sizes_of(tiles, op.operands[at])
+        sizes = tiles.sizes_of(op.operands[at])
         changes[at] = [size for dim, size in enumerate(sizes) if dim not in gone], groups_without(len(sizes), gone)
     if options.use_rank_reducing_slices:
         _slice_operands(context, op, plan.maps, {at: sizes for at, (sizes, _) in changes.items()})
@@ -104,7 +104,7 @@ def _apply(context: Context, op: Generic, plan: _Plan, options: Options) -> None
 
 def _slice_operands(context: Context, op: Generic, maps: list[AffineMap], kept: dict[int, list[Index]]) -> None:
     tiles, rewriter = context.tiles_before(op), context.rewriter
-    wholes = {at: (op.operands[at], sizes_of(tiles, op.operands[at])) for at in kept}
+    wholes = {at: (op.operands[at], tiles.sizes_of(op.operands[at])) for at in kept}
     operands = list(map(Operand, op.operands, maps, op.body.arguments))
     for at, (whole, sizes) in wholes.items():
         type_ = whole.type_as(TensorType).with_shape(static_part(kept[at]))

@@ -24,7 +24,7 @@ from pyopt.ir.core import Block, Operation, Region, Value
 from pyopt.ir.interfaces import Index
 from pyopt.ir.types import I32, IntegerType, TensorType, Type
 from pyopt.transforms.normalize.generics import index_ops, operands_of, set_operands
-from pyopt.transforms.normalize.reshaping import reshape, sizes_of
+from pyopt.transforms.normalize.reshaping import reshape
 from pyopt.transforms.scheduling.context import Context
 from pyopt.transforms.structured import copied, work_of
 from pyopt.transforms.vectorize import pairs
@@ -79,7 +79,7 @@ def _loop_of_pairs(nest: Nest, casts: Sequence[Operation]) -> int | None:
 def _widen(context: Context, op: Generic, access: Access, cast: Operation, paired: int | None) -> Generic:
     """With a `paired` loop, each two of its steps share one word."""
     tiles, source, wide = context.tiles_before(op), op.operands[access.position], cast.result.type
-    sizes = sizes_of(tiles, source)
+    sizes = tiles.sizes_of(source)
     reads: list[list[AffineExpr]] = [[Dim(dim) for dim in range(len(sizes))]]
     if paired is not None:
         dim = access.indexing.results.index(Dim(paired))
@@ -130,7 +130,7 @@ def copy_for_lanes(context: Context, op: Generic, nest: Nest, access: Access, la
     """Make the op read a copy of that operand in which the lanes lie side by side. Gives the op that copies."""
     tiles, source, order = context.tiles_before(op), op.operands[access.position], _panel_order(nest, access, lanes)
     loops = access.indexing.selected_dims() or []
-    sizes = dict(zip(loops, sizes_of(tiles, source), strict=True))
+    sizes = dict(zip(loops, tiles.sizes_of(source), strict=True))
     empty = build.empty(tiles.builder, [sizes[loop] for loop in order], access.element)
     copy = copied(tiles.builder, source, empty, AffineMap.selecting(len(order), map(order.index, loops)))
     _read_instead(context, op, access, copy, order)

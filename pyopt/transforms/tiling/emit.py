@@ -9,6 +9,7 @@ from pyopt.analysis.index_expr import Expr
 from pyopt.analysis.index_values import IndexValues
 from pyopt.dialects.memref import build as memref_build
 from pyopt.dialects.rewriting import Rewriter
+from pyopt.dialects.shaped.reshapes import groups_without
 from pyopt.dialects.tensor import build
 from pyopt.dialects.tensor.views import ExtractSlice
 from pyopt.ir.builder import Builder
@@ -91,7 +92,7 @@ class TileBuilder(IndexBuilder):
         shape = self.sizes_of(source)
         for dim in added:
             shape.insert(dim, 1)
-        return build.expand_shape(self.builder, source, _groups(len(shape), added), shape)
+        return build.expand_shape(self.builder, source, groups_without(len(shape), added), shape)
 
     def without_dims(self, source: Value, dropped: Sequence[int]) -> Value:
         """`source` without some dimensions of size 1."""
@@ -99,7 +100,9 @@ class TileBuilder(IndexBuilder):
             return source
         type_ = source.type_as(TensorType)
         unit = type_.with_shape([1 if dim in dropped else size for dim, size in enumerate(type_.shape)])
-        return build.collapse_shape(self.builder, build.cast(self.builder, source, unit), _groups(type_.rank, dropped))
+        return build.collapse_shape(
+            self.builder, build.cast(self.builder, source, unit), groups_without(type_.rank, dropped)
+        )
 
 
 def move_slice(op: Slice, box: Box, rewriter: Rewriter, values: IndexValues) -> None:
@@ -113,10 +116,3 @@ def move_slice(op: Slice, box: Box, rewriter: Rewriter, values: IndexValues) -> 
         op.set_operand_group(name, dynamic)
     rewriter.release(old)
     rewriter.changed(op)
-
-
-def _groups(rank: int, units: Sequence[int]) -> list[list[int]]:
-    """Join each unit dimension to the next other dimension, or else to the last."""
-    ends = [dim + 1 for dim in range(rank) if dim not in units]
-    ends[-1:] = [rank] if ends else []
-    return [list(range(start, end)) for start, end in zip([0, *ends], ends, strict=False)]

@@ -27,6 +27,7 @@ from pyopt.transforms.scheduling.context import Context
 from pyopt.transforms.structured import fill_value, is_elementwise
 from pyopt.transforms.vectorize.body import run_body
 from pyopt.transforms.vectorize.nest import Access, Nest
+from pyopt.transforms.vectorize.register_tile import carried_width
 from pyopt.transforms.vectorize.vectors import Constants, Span, Vectors
 
 _MOST_ROWS_REDUCED_SINGLY: Final = 32
@@ -181,9 +182,10 @@ class _Writer:
         initial = [self._initial(vectors, access, dest) for access, dest in zip(nest.writes, dests, strict=True)]
         if self.reduced:
             results = self._reduce_lanes(vectors, initial)
+        elif nest.accumulating:
+            results = self._accumulate(vectors, initial)
         else:
-            carried = [vectors.full(value) for value in initial] if nest.accumulating else initial
-            results = [*self._loops(builder, nest.accumulating, spans, carried, self._step)]
+            results = self._step(builder, spans, initial)
         written = []
         for value, access, dest in zip(results, nest.writes, dests, strict=True):
             written.append(vectors.write(value := vectors.full(value), dest, access))
@@ -203,9 +205,11 @@ class _Writer:
         if scalar := fill_value(operand):
             return scalar
         held, loops = self._held(operand), access.indexing.selected_dims()
-        if held and loops is not None and self._fits(held, access):
-            return vectors.spread(held.vector, [loops[dim] for dim in held.dims])
-        return None
+        if not held or loops is None or not self._fits(held, access):
+            return None
+        along = [loops[dim] for dim in held.dims]
+        is_widened = tuple(vectors.shape_along(along)) != build.shape_of(held.vector)
+        return None if is_widened else vectors.spread(held.vector, along)
 
     def _step(self, builder: Builder, spans: _Spans, accumulators: Sequence[Value]) -> list[Value]:
         op, vectors = self.op, self._vectors(builder, spans)
@@ -224,6 +228,24 @@ class _Writer:
                 for new, old in zip(results, accumulators, strict=True)
             ]
         return results
+
+    def _accumulate(self, vectors: Vectors, initial: Sequence[Value]) -> list[Value]:
+        """Rows of an odd width are carried with further lanes, which are masked off."""
+        nest, builder = self.nest, vectors.builder
+        width = vectors.shape[-1] if vectors.loops else 1
+        has_loop = any(steps.stop is not None for loop in nest.accumulating for steps in self.steps[loop])
+        if carried_width(width) == width or not nest.may_mask or not has_loop:
+            return [*self._loops(builder, nest.accumulating, vectors.spans, [*map(vectors.full, initial)], self._step)]
+        span = vectors.spans[vectors.loops[-1]]
+        spans = {**vectors.spans, vectors.loops[-1]: Span(span.start, carried_width(width), span.valid or width)}
+        wide, carried = self._vectors(builder, spans), []
+        for value, access in zip(initial, nest.writes, strict=True):
+            if build.shape_of(value):
+                zeros = self.constants.zero(build.vector_type(wide.shape, access.element))
+                value = build.resize_rows(builder, value, wide.shape[-1], zeros)
+            carried.append(wide.full(value))
+        results = self._loops(builder, nest.accumulating, spans, carried, self._step)
+        return [build.resize_rows(builder, value, width) for value in results]
 
     def _reduce_lanes(self, vectors: Vectors, initial: Sequence[Value]) -> list[Value]:
         """Each lane gathers its own part of the terms, and the lanes are combined at the end."""

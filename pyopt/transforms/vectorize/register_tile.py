@@ -56,6 +56,11 @@ def likely_extent(nest: Nest, loop: int) -> int:
     return extent if isinstance(extent, int) else max(int(min(nest.most(loop), ASSUMED_EXTENT)), 1)
 
 
+def carried_width(width: int) -> int:
+    """The next power of two. LLVM breaks a vector of any other length into scalars when a loop carries it."""
+    return 1 << (width - 1).bit_length()
+
+
 def is_contraction(nest: Nest) -> bool:
     """Whether it sums terms that come from two operands, as a matmul or a convolution does."""
     return sum(any(loop in access.strides for loop in nest.accumulating) for access in nest.reads) > 1
@@ -108,12 +113,18 @@ class _Model:
                 return RegisterTile({loop: min(self.extents[loop], self.lanes, 8) for loop in (across[0], last)})
         return RegisterTile({last: min(self.extents[last], 2 * self.lanes)})
 
+    def vectors(self, width: int) -> int:
+        """How many registers a row of accumulators takes."""
+        return ceil(carried_width(width) / self.lanes)
+
     def widths(self, loop: int) -> set[int]:
-        return {min(vectors * self.lanes, self.extents[loop]) for vectors in (1, 2, 4, 8)}
+        is_exact = loop in self.parallel and isinstance(self.nest.extents[loop], int)
+        most = self.extents[loop] if is_exact else carried_width(self.extents[loop])
+        return {min(vectors * self.lanes, most) for vectors in (1, 2, 4, 8)}
 
     def heights(self, loops: list[int], width: int) -> Iterator[dict[int, int]]:
         """The sizes for `loops` with which the accumulators, one row of operands and a temporary fit the registers."""
-        vectors = ceil(width / self.lanes)
+        vectors = self.vectors(width)
         most = max((self.registers - vectors - 1) // (vectors * len(self.nest.writes)), 1)
         for sizes in product(*[range(1, min(self.extents[loop], _MOST_ROWS) + 1) for loop in loops]):
             if prod(sizes) <= most:
@@ -173,7 +184,7 @@ class _Model:
     def tile_cycles(self, sizes: dict[int, int], packed: Access | None) -> float:
         *rows, lanes = sizes
         height = prod([sizes[loop] for loop in rows])
-        accumulators = height * ceil(sizes[lanes] / self.lanes)
+        accumulators = height * self.vectors(sizes[lanes])
         loads = sum([self.access_cycles(access, sizes, access is packed) for access in self.nest.reads])
         arithmetic = accumulators * self.work * _OPERATION
         # Loads and arithmetic overlap, but never perfectly.
@@ -191,6 +202,4 @@ class _Model:
         step = 1 if is_packed else access.step_in_memory(lanes)
         if step is None or step > WIDEST_SHUFFLED_STEP:
             return height * sizes[lanes] * _LANE_MOVE
-        # What does not fill a register moves in parts whose sizes are powers of two.
-        full, rest = divmod(sizes[lanes], self.lanes)
-        return height * (full + rest.bit_count()) * (_LOAD if step == 1 else step * _LANE_MOVE)
+        return height * ceil(sizes[lanes] / self.lanes) * (_LOAD if step == 1 else step * _LANE_MOVE)

@@ -97,12 +97,13 @@ class Vectors:
         padded = [self.spans[loop].size if loop in loops else 1 for loop in trailing]
         return self.full(build.shape_cast(self.builder, value, padded))
 
-    def mask(self, loops: Sequence[int]) -> Value | None:
-        spans = [self.spans[loop] for loop in loops]
+    def mask(self, loops: Sequence[int | None]) -> Value | None:
+        """None stands for a dimension of size 1."""
+        spans = [Span(0) if loop is None else self.spans[loop] for loop in loops]
         if not any(span.valid for span in spans):
             return None
         sizes = [self.constants.index(span.valid or span.size) for span in spans]
-        return build.create_mask(self.builder, sizes, self.shape_along(loops))
+        return build.create_mask(self.builder, sizes, [span.size for span in spans])
 
     def index(self, loop: int) -> Value:
         """The value of linalg.index."""
@@ -126,7 +127,7 @@ class Vectors:
         if dims and not (is_broadcast and self.spans[loops[0]].size <= _MOST_BROADCAST_LOADS):
             return self.spread(self._transfer(source, access, dims, {}), list(dims))
         step = access.step_in_memory(loops[-1]) if loops and not is_broadcast else None
-        if step is None or step > WIDEST_SHUFFLED_STEP or (step > 1 and self.spans[loops[-1]].valid):
+        if step is None or step > WIDEST_SHUFFLED_STEP or (step > 1 and isinstance(self.spans[loops[-1]].valid, Value)):
             elements = [self._element(source, self._indices(access, point)) for point in self.points(loops)]
             return self.spread(build.from_elements(self.builder, elements, self.shape_along(loops)), loops)
         rows = [(point, self._row(source, access, loops[-1], step, point)) for point in self.points(loops[:-1])]
@@ -145,23 +146,32 @@ class Vectors:
         return dict(sorted(dims.items(), key=lambda item: item[1])) if is_box else None
 
     def _transfer(self, source: Value, access: Access, dims: Mapping[int, int], point: Mapping[int, int]) -> Value:
-        indices, loops = self._indices(access, point), list(dims)
-        shape, padding = self.shape_along(loops), self.constants.zero(access.element)
-        return build.transfer_read(self.builder, source, indices, list(dims.values()), shape, padding, self.mask(loops))
+        indices, padding = self._indices(access, point), self.constants.zero(access.element)
+        along, shape, mask = self._transferred(access, dims)
+        value = build.transfer_read(self.builder, source, indices, along, shape, padding, mask)
+        return build.shape_cast(self.builder, value, self.shape_along(list(dims)))
+
+    def _transferred(self, access: Access, dims: Mapping[int, int]) -> tuple[list[int], list[int], Value | None]:
+        """The dimensions, shape and mask of a transfer. MLIR cannot lower a masked one that skips a dimension."""
+        loops: dict[int, int | None] = {dim: loop for loop, dim in dims.items()}
+        if any(self.spans[loop].valid for loop in dims):
+            loops = {dim: loops.get(dim) for dim in range(min(loops), len(access.indexing.results))}
+        shape = [1 if loop is None else self.spans[loop].size for loop in loops.values()]
+        return list(loops), shape, self.mask(list(loops.values()))
 
     def _row(self, source: Value, access: Access, loop: int, step: int, point: Mapping[int, int]) -> Value:
-        last, size = len(access.indexing.results) - 1, self.spans[loop].size
+        last, (_, size, valid) = len(access.indexing.results) - 1, self.spans[loop]
         if step == 1:
             return self._transfer(source, access, {loop: last}, point)
         # Two overlapping reads, so that each is a whole number of registers and neither goes past the last lane.
-        reach = (size - 1) * step + 1
+        reach = ((valid if isinstance(valid, int) else size) - 1) * step + 1
         width = min(1 << (reach - 1).bit_length() - 1, reach)
         padding, halves = self.constants.zero(access.element), []
         for skipped in (0, reach - width):
             indices = self._indices(access, point, skipped)
             halves.append(build.transfer_read(self.builder, source, indices, [last], [width], padding, None))
         picks = [at if at < width else at + 2 * width - reach for at in range(0, reach, step)]
-        return build.shuffle(self.builder, halves[0], halves[1], picks)
+        return build.shuffle(self.builder, halves[0], halves[1], picks + picks[-1:] * (size - len(picks)))
 
     def _element(self, source: Value, indices: Sequence[Value]) -> Value:
         if is_buffer(source):
@@ -175,8 +185,9 @@ class Vectors:
         dims, value = self._dims_of_box(access, self.loops), self.full(value)
         if dims:
             value = build.transpose(self.builder, value, [self.loops.index(loop) for loop in dims])
-            indices = self._indices(access, {})
-            return build.transfer_write(self.builder, value, dest, indices, list(dims.values()), self.mask(list(dims)))
+            indices, (along, shape, mask) = self._indices(access, {}), self._transferred(access, dims)
+            value = build.shape_cast(self.builder, value, shape)
+            return build.transfer_write(self.builder, value, dest, indices, along, mask)
         for point in self.points(self.loops):
             element, indices = build.extract(self.builder, value, list(point.values())), self._indices(access, point)
             if is_buffer(dest):
