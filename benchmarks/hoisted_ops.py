@@ -16,7 +16,7 @@ import pyopt
 from pyopt.dialects.func.views import Function
 from pyopt.ir.effects import is_effect_free
 from pyopt.ir.interfaces import LoopLike
-from pyopt.transforms.licm.versioning import VERSIONED
+from pyopt.transforms.versioning import VERSIONED
 
 UPSTREAM = ("mlir-opt-22", "--affine-loop-invariant-code-motion", "--loop-invariant-code-motion")
 MARK = "benchmark.id"

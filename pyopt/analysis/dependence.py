@@ -7,8 +7,11 @@ them, so that a question looks at few of them.
 
 from __future__ import annotations
 
+import sys
+from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from math import gcd, inf
+from operator import attrgetter
 from typing import Final, NamedTuple
 
 from pyopt.analysis.aliasing import Aliasing, Roots
@@ -27,6 +30,7 @@ MAX_WORK: Final = 2000
 """How much one question may cost before the answer is "they may overlap". Comparing two intervals costs 1."""
 PROOF_COST: Final = 50
 _FEW: Final = 8
+_POSITION: Final = attrgetter("position")
 
 
 class Access(NamedTuple):
@@ -162,6 +166,19 @@ class Dependence:
         return system.is_contradictory()
 
 
+class _Sought(NamedTuple):
+    """Which members of an `AccessSet` a question is about."""
+
+    within: range
+    ignored: range
+    counts: Callable[[Access], bool]
+
+    def rules_out(self, first: int, last: int) -> bool:
+        """Whether it is about none of the positions from `first` to `last`."""
+        is_outside = last < self.within.start or first >= self.within.stop
+        return is_outside or (first in self.ignored and last in self.ignored)
+
+
 class AccessSet:
     """Some of a loop's accesses, such as its writes, arranged for finding those that overlap a given one."""
 
@@ -178,15 +195,22 @@ class AccessSet:
 
     def overlapping(self, access: Access, ignored: range, counts: Callable[[Access], bool]) -> Access | None:
         """A member that may overlap `access`, for which `counts` holds, and whose position is not in `ignored`."""
+        return self._find(access, _Sought(range(sys.maxsize), ignored, counts))
+
+    def overlapping_within(self, access: Access, positions: range) -> Access | None:
+        """A member that may overlap `access`, and stands at one of those positions."""
+        return self._find(access, _Sought(positions, range(0), lambda other: True)) if positions else None
+
+    def _find(self, access: Access, sought: _Sought) -> Access | None:
         work, base = 0, self._dependence.base(access)
         for group in self._rivals(access):
             work += 1
-            if group[0].position in ignored and group[-1].position in ignored and work < MAX_WORK:
+            if sought.rules_out(group[0].position, group[-1].position) and work < MAX_WORK:
                 continue
             if base is not None and self._dependence.base(group[0]) is base:
-                found = self._search_group(base, access, ignored, counts)
+                found = self._search_group(base, access, sought)
             elif self._dependence.aliasing.may_overlap(access.roots, group[0].roots) or work >= MAX_WORK:
-                found = _first_counted(group, ignored, counts) if work < MAX_WORK else group[0]
+                found = _first_counted(group, sought) if work < MAX_WORK else group[0]
             else:
                 continue
             if found is not None:
@@ -206,16 +230,12 @@ class AccessSet:
         for groups in sorted(found, key=lambda groups: groups[0][0].position):
             yield from groups
 
-    def _search_group(
-        self, buffer: Value, access: Access, ignored: range, counts: Callable[[Access], bool]
-    ) -> Access | None:
+    def _search_group(self, buffer: Value, access: Access, sought: _Sought) -> Access | None:
         leaf, group = self._dependence.leaf, self._groups[buffer]
         wanted = leaf(access)
         # In a deep nest each loop is asked little, and the answer tends to stand right before or after the next loop.
         ends = _hull(leaf(group[0]), leaf(group[-1])) if len(group) > _FEW and buffer not in self._trees else None
-        return (ends and self._search(ends, wanted, ignored, counts)) or self._search(
-            self._tree(buffer), wanted, ignored, counts
-        )
+        return (ends and self._search(ends, wanted, sought)) or self._search(self._tree(buffer), wanted, sought)
 
     def _tree(self, buffer: Value) -> Node:
         if buffer not in self._trees:
@@ -233,18 +253,18 @@ class AccessSet:
             self._trees[buffer] = nodes[0]
         return self._trees[buffer]
 
-    def _search(self, tree: Node, wanted: Node, ignored: range, counts: Callable[[Access], bool]) -> Access | None:
+    def _search(self, tree: Node, wanted: Node, sought: _Sought) -> Access | None:
         # Most searches end at their first leaf. Proofs about whole subtrees pay only once a leaf was a false alarm.
         proves_hulls = False
         work, pending = 0, [tree]
         while pending:
             node = pending.pop()
             work += 1
-            if (node.earliest.position in ignored and node.latest in ignored) or _evidently_apart(wanted, node):
+            if sought.rules_out(node.earliest.position, node.latest) or _evidently_apart(wanted, node):
                 continue
             if work > MAX_WORK:
                 return node.earliest
-            if not node.parts and not counts(node.earliest):
+            if not node.parts and not sought.counts(node.earliest):
                 continue
             if (proves_hulls or not node.parts) and _is_worth_a_proof(wanted, node):
                 work += PROOF_COST
@@ -257,13 +277,14 @@ class AccessSet:
         return None
 
 
-def _first_counted(group: list[Access], ignored: range, counts: Callable[[Access], bool]) -> Access | None:
+def _first_counted(group: list[Access], sought: _Sought) -> Access | None:
     """Looks from both ends, since what is ignored lies in one piece."""
-    for members in (iter(group), reversed(group)):
-        for work, member in enumerate(members):
-            if member.position in ignored:
+    start, stop = (bisect_left(group, end, key=_POSITION) for end in (sought.within.start, sought.within.stop))
+    for places in (range(start, stop), range(stop - 1, start - 1, -1)):
+        for work, member in enumerate(map(group.__getitem__, places)):
+            if member.position in sought.ignored:
                 break
-            if work > MAX_WORK or counts(member):
+            if work > MAX_WORK or sought.counts(member):
                 return member
         else:
             return None

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from typing import Final
 
 from pyopt.pipeline.passes import Pass
-from pyopt.pipeline.table import cleanup, fusion, hoisting, optimizing, scripts, tiling
+from pyopt.pipeline.table import affine, cleanup, fusion, hoisting, optimizing, scripts, tiling
 
-_TOPICS = (optimizing, fusion, tiling, hoisting, cleanup, scripts)
+_TOPICS = (optimizing, fusion, tiling, hoisting, affine, cleanup, scripts)
 
 BUILT_IN: Final[Mapping[str, Pass]] = {definition.name: definition for topic in _TOPICS for definition in topic.PASSES}
 

@@ -7,7 +7,7 @@
     }                                                }
 
 Start with `planner`, which finds how far out each op may go, by the rules in `memory`, `safety` and `scratch`. `moves`
-carries its plan out. When nothing more can move, `promotion` keeps accumulators in iter_args, and `versioning` copies
-a nest whose buffers may overlap. `hoist` is the primitive that takes one nest through these steps, and `passes` calls
-it for four flags, which differ only in their `policy`.
+carries its plan out. When nothing more can move, `promotion` keeps accumulators in iter_args, and a nest whose
+buffers may overlap is copied by `transforms.versioning`. `hoist` is the primitive that takes one nest through these
+steps, and `passes` calls it for four flags, which differ only in their `policy`.
 """

@@ -5,9 +5,10 @@ from __future__ import annotations
 from pyopt.ir.core import Operation
 from pyopt.ir.limits import room_to_recurse
 from pyopt.ir.types import INDEX
+from pyopt.transforms import versioning
 from pyopt.transforms.affine_symbols import repair_applies
 from pyopt.transforms.hoisting_log import Hoisted, HoistingLog
-from pyopt.transforms.licm import moves, refusals, registers, versioning
+from pyopt.transforms.licm import moves, refusals, registers
 from pyopt.transforms.licm.plan import Plan
 from pyopt.transforms.licm.planner import Planner
 from pyopt.transforms.licm.policy import Policy

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from pyopt.analysis.aliasing import Aliasing, Origin
+from pyopt.analysis.aliasing import Aliasing
 from pyopt.analysis.dependence import Access
 from pyopt.dialects.func.views import Call
-from pyopt.dialects.memref.addresses import has_known_range
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.effects import Effect, EffectKind
 from pyopt.ir.interfaces import LoopLike
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import ContainerType
 from pyopt.transforms.licm.policy import Policy
+from pyopt.transforms.overlap import name_of, overlap_remedy
 from pyopt.transforms.remarks import Refusal
 
 # What the op is
@@ -41,8 +41,8 @@ def too_deep(op: Operation, limit: int) -> Refusal:
 
 
 def captures(op: Operation, value: Value) -> Refusal:
-    reason = f"the body of {op.name} uses {_name(value)}, which changes from one iteration to the next"
-    return Refusal("body-varies", reason, value.op, f"{_name(value)} is defined here")
+    reason = f"the body of {op.name} uses {name_of(value)}, which changes from one iteration to the next"
+    return Refusal("body-varies", reason, value.op, f"{name_of(value)} is defined here")
 
 
 def in_closed_region(owner: Operation, policy: Policy) -> Refusal:
@@ -114,31 +114,18 @@ class Conflicts(NamedTuple):
             return "free" if frees else "write"
 
         def reason() -> str:
-            start = f"{_subject(whole, access.op)} {verb} {_name(access.buffer)}"
+            start = f"{_subject(whole, access.op)} {verb} {name_of(access.buffer)}"
             when = "earlier in the loop" if code == "read-earlier" else "in the loop"
             if other.buffer is None:
                 return f"{start}, which {other.op.name} {when} may {deed()}"
             if other.buffer is access.buffer:
                 what = "it" if deed() == "free" else "the same element"
                 return f"{start}, and {other.op.name} {when} may {deed()} {what}"
-            return f"{start}, which may overlap {_name(other.buffer)}, and {other.op.name} {when} may {deed()} that"
+            return f"{start}, which may overlap {name_of(other.buffer)}, and {other.op.name} {when} may {deed()} that"
 
-        return Refusal(code, reason, other.op, lambda: f"this op may {deed()} it", self._remedy(access, other))
-
-    def _remedy(self, access: Access, other: Access) -> str | None:
-        """How to tell two buffers apart, if all that joins them is that nothing is known of one."""
-        mine, theirs = ({root.identity for root in each.roots} for each in (access, other))
-        if access.buffer is None or other.buffer is None or access.buffer is other.buffer or (mine & theirs) - {None}:
-            return None
-        remedies = []
-        origins = {root.origin for root in access.roots | other.roots}
-        if not origins & {Origin.UNKNOWN, Origin.ANYTHING}:
-            option = "" if self.aliasing.noalias_args or Origin.GLOBAL in origins else " or use the option noalias-args"
-            remedies.append(f"if they never overlap, mark the argument {{llvm.noalias}}{option}")
-        is_testable = has_known_range(access.buffer.type) and has_known_range(other.buffer.type)
-        if is_testable and not self.policy.versions and not self.policy.is_drop_in:
-            remedies.append("the option version tests for overlap at run time")
-        return "; ".join(remedies) or None
+        offers_version = not self.policy.versions and not self.policy.is_drop_in
+        remedy = overlap_remedy(access, other, self.aliasing, offers_version)
+        return Refusal(code, reason, other.op, lambda: f"this op may {deed()} it", remedy)
 
 
 # Promotion
@@ -179,11 +166,11 @@ def may_never_end(whole: Operation, op: Operation) -> str:
 
 
 def writes(whole: Operation, write: Access) -> str:
-    return f"{_subject(whole, write.op)} writes {_name(write.buffer)}"
+    return f"{_subject(whole, write.op)} writes {name_of(write.buffer)}"
 
 
 def may_be_freed(whole: Operation, read: Access) -> str:
-    return f"{_subject(whole, read.op)} reads {_name(read.buffer)}, which may have been freed"
+    return f"{_subject(whole, read.op)} reads {name_of(read.buffer)}, which may have been freed"
 
 
 def may_trap(whole: Operation, op: Operation) -> str:
@@ -225,10 +212,6 @@ def never_runs(loop: Operation) -> Refusal:
 
 def _subject(whole: Operation, op: Operation) -> str:
     return op.name if op is whole else f"{op.name} in this {whole.name}"
-
-
-def _name(value: Value | None) -> str:
-    return "memory" if value is None else value.name or "an unnamed value"
 
 
 def _other_flag(policy: Policy) -> str:
