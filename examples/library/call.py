@@ -19,7 +19,7 @@ def _descriptor(rank: int) -> type[ctypes.Structure]:
     return type("Memref", (ctypes.Structure,), {"_fields_": pointers + shape})
 
 
-def _describe(array: np.ndarray) -> ctypes.Structure:
+def describe(array: np.ndarray) -> ctypes.Structure:
     if not array.flags.c_contiguous:
         raise ValueError("the compiled code reads its arguments in row-major order")
     strides = tuple(stride // array.itemsize for stride in array.strides)
@@ -40,7 +40,7 @@ def load(library: str | Path, name: str, results: Sequence[tuple[int, type]]) ->
 
     def call(*arrays: np.ndarray) -> list[np.ndarray]:
         returned = returned_type()
-        entry(ctypes.byref(returned), *[ctypes.byref(_describe(array)) for array in arrays])
+        entry(ctypes.byref(returned), *[ctypes.byref(describe(array)) for array in arrays])
         buffers = [getattr(returned, field) for field, _ in fields]
         copies = [_copy(buffer, dtype) for buffer, (_, dtype) in zip(buffers, results, strict=True)]
         for address in {buffer.allocated for buffer in buffers} - {array.ctypes.data for array in arrays}:

@@ -7,7 +7,7 @@ from typing import Self
 
 from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr, spell_integer, wrap_integer
 from pyopt.ir.interning import Show, intern, name_or_quoted, quoted
-from pyopt.ir.types import I1, ComplexType, FloatType, IndexType, IntegerType, ShapedType, Type
+from pyopt.ir.types import I1, ComplexType, FloatType, IndexType, IntegerType, MemRefType, ShapedType, TensorType, Type
 
 NumberType = IntegerType | IndexType | FloatType
 
@@ -176,6 +176,14 @@ class DenseResourceAttr(ElementsAttr):
 
 def element_bytes(element: Type) -> int:
     return _number_bytes(_part(element)) * (2 if isinstance(element, ComplexType) else 1)
+
+
+def byte_size(type_: Type) -> int:
+    """That of a tensor or memref. 0 where that is not known before the program runs."""
+    if not isinstance(type_, TensorType | MemRefType) or not type_.is_static:
+        return 0
+    parts, scalar = (2, type_.element.element) if isinstance(type_.element, ComplexType) else (1, type_.element)
+    return type_.element_count * -(-parts * getattr(scalar, "width", 0) // 8)
 
 
 def pack_bits(flags: bytes) -> bytes:

@@ -10,13 +10,13 @@ from pyopt.analysis.index_values import IndexValues
 from pyopt.analysis.loop_writes import Insertion
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.diagnostics import counted
+from pyopt.ir.elements import byte_size
 from pyopt.ir.interfaces import CarryingLoop, DestinationStyle
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import DYNAMIC, TensorType
 from pyopt.pipeline.manager import Instrument
 from pyopt.pipeline.passes import Step
 from pyopt.transforms.fusion.loops import as_tiled_loop, tiling_loops
-from pyopt.transforms.fusion.report import byte_size
 from pyopt.transforms.fusion.uses import Use, uses_of
 from pyopt.transforms.remarks import Remark
 from pyopt.transforms.scheduling.context import is_plumbing

@@ -48,11 +48,16 @@ def difference(before: str, after: str) -> str | None:
     return None
 
 
+def build(source: str, folder: Path, threads: bool = False) -> Path:
+    library = folder / "model.so"
+    command = [str(ROOT / "examples/library/build.sh"), "-", str(library), *["--threads"] * threads]
+    upstream.run(command, execution.decomposed(source), timeout=600)
+    return library
+
+
 def _compile(source: str, calls: list[execution.Call], threads: bool = False) -> list[Function]:
     with tempfile.TemporaryDirectory() as folder:
-        library = Path(folder, "model.so")
-        command = [str(ROOT / "examples/library/build.sh"), "-", str(library), *["--threads"] * threads]
-        upstream.run(command, execution.decomposed(source), timeout=600)
+        library = build(source, Path(folder), threads)
         return [
             load(library, call.name, [(len(shape), dtype) for shape, dtype in map(_shape_of, call.results)])
             for call in calls

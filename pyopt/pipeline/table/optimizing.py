@@ -13,7 +13,8 @@ _TARGET_OPTIONS = {
 _OPTIMIZE = """
     inline, simplify-sizes, decompose-ops, linalg-generalize-named-ops, linalg-fuse-elementwise-ops,
     linalg-fold-unit-extent-dims, cse, linalg-fuse-elementwise-ops, propagate-reshapes, linalg-fuse-elementwise-ops,
-    tile-and-fuse{TARGET}, fold-constant-layouts, linalg-vectorize{TARGET}, canonicalize
+    tile-and-fuse{TARGET}, fold-constant-layouts, linalg-vectorize{TARGET}, canonicalize,
+    affine-loop-fusion{shift=false version}, affine-scalrep, licm{version}
 """
 
 

@@ -9,7 +9,6 @@ from pyopt.dialects.func.views import Function
 from pyopt.ir.core import Operation
 from pyopt.ir.diagnostics import counted
 from pyopt.ir.interfaces import LoopLike, Structured
-from pyopt.ir.types import ComplexType, TensorType, Type
 from pyopt.transforms.remarks import Refusal, Remarks
 
 
@@ -78,14 +77,6 @@ class Report:
 
 def _holds(op: Operation, kind: type[Operation]) -> bool:
     return any(isinstance(inner, kind) for inner in op.walk())
-
-
-def byte_size(type_: Type) -> int:
-    """0 where that is not known before the program runs."""
-    if not isinstance(type_, TensorType) or not type_.is_static:
-        return 0
-    parts, scalar = (2, type_.element.element) if isinstance(type_.element, ComplexType) else (1, type_.element)
-    return type_.element_count * -(-parts * getattr(scalar, "width", 0) // 8)
 
 
 def _no_deeper(refusal: Refusal) -> Refusal:

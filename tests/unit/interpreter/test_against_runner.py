@@ -17,7 +17,8 @@ INTEGER_OPS = [name for name in BINARY if name.endswith("i")]
 FLOAT_OPS = [name for name in BINARY if name.endswith("f")]
 EDGE_FLOATS = {
     "f16": ["0.0", "-0.0", "1.0", "-2.5", "0.1", "60000.0", "0x0001", "0x7C00", "0xFC00", "0x7E00"],
-    "bf16": ["0.0", "-0.0", "1.0", "-2.5", "0.1", "3.0e38", "257.0", "0x7F80", "0xFF80", "0x7FC0"],
+    # No quotient of these is subnormal: processors that convert to bf16 themselves would flush it to zero.
+    "bf16": ["0.0", "-0.0", "1.0", "-2.5", "0.1", "3.0e30", "257.0", "0x7F80", "0xFF80", "0x7FC0"],
     "f32": ["0.0", "-0.0", "1.0", "-2.5", "0.1", "3.0e38", "0x00000001", "0x7F800000", "0xFF800000", "0x7FC00000"],
     "f64": ["0.0", "-0.0", "1.0", "-2.5", "0.1", "1.0e308", "0x7FF0000000000000", "0x7FF8000000000000"],
 }

@@ -43,7 +43,7 @@ def test_a_pair_leaves_all_of_a_deep_nest():
 
 def test_the_docs_list_exactly_the_refusal_codes():
     sources = [path for name in ("licm", "subset_hoisting") for path in (ROOT / "pyopt/transforms" / name).glob("*.py")]
-    text = "".join(path.read_text() for path in sources)
+    text = "".join(path.read_text() for path in [*sources, ROOT / "pyopt/transforms/versioning.py"])
     codes = set(re.findall(r'(?:Refusal|_conflict)\(\s*"([a-z-]+)"', text))
     table = (ROOT / "docs/hoisting.md").read_text().split("## Refusal codes")[1].split("\n## ")[0]
     assert set(re.findall(r"^\| `([a-z-]+)`", table, re.MULTILINE)) == codes

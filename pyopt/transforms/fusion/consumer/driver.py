@@ -7,6 +7,7 @@ from pyopt.analysis.loop_writes import Insertion
 from pyopt.analysis.progress import Progress
 from pyopt.ir.core import Block, Operation
 from pyopt.ir.dominance import defines_before_use
+from pyopt.ir.elements import byte_size
 from pyopt.ir.interfaces import LoopLike
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import TensorType
@@ -16,7 +17,7 @@ from pyopt.transforms.fusion.consumer.plan import ConsumerStep, Plan
 from pyopt.transforms.fusion.consumer.planning import Request, plan_fusion
 from pyopt.transforms.fusion.consumer.rewriting import apply_plan
 from pyopt.transforms.fusion.loops import TiledLoop, as_tiled_loop, tiling_loops
-from pyopt.transforms.fusion.report import Report, byte_size
+from pyopt.transforms.fusion.report import Report
 from pyopt.transforms.fusion.uses import uses_of
 from pyopt.transforms.remarks import Remarks
 from pyopt.transforms.scheduling.context import Context

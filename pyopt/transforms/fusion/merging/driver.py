@@ -10,11 +10,11 @@ from pyopt.analysis.progress import Progress
 from pyopt.dialects.scf.views import Forall
 from pyopt.ir.core import Block, Operation
 from pyopt.ir.dominance import defines_before_use
+from pyopt.ir.elements import byte_size
 from pyopt.ir.traits import Trait
 from pyopt.transforms.fusion.loops import TiledLoop, size_ties_around
 from pyopt.transforms.fusion.merging.planning import Plan, plan_merge
 from pyopt.transforms.fusion.merging.rewriting import apply_merge
-from pyopt.transforms.fusion.report import byte_size
 from pyopt.transforms.fusion.uses import origin_of
 from pyopt.transforms.remarks import Refusal, Remarks
 from pyopt.transforms.scheduling.context import Context

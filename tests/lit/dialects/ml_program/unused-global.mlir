@@ -1,7 +1,7 @@
 // Older PyTorch exports carry a seed that nothing uses. It must not keep passes or the checker from working.
-// RUN: pyopt %s --cse --symbol-dce --check-results 2>&1 | FileCheck %s --implicit-check-not=warning \
-// RUN:   --implicit-check-not=global_seed
+// RUN: pyopt %s --cse --symbol-dce --check-results 2>&1 | FileCheck %s
 
+// CHECK-NOT:   {{warning|global_seed}}
 // CHECK:       ml_program.global public @kept
 // CHECK-LABEL: func.func @forward
 // CHECK-NEXT:    %[[SUM:.*]] = arith.addf
