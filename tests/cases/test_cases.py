@@ -2,7 +2,8 @@
 
 An op with `min_depth = N` must end inside at least N loops. With `max_depth = N`, any deeper place would be wrong.
 The models were exported with torch-mlir and tiled by mlir-opt. The programs in soundness/ are easy to miscompile,
-and those in reach/ are hard to fuse or tile. Each of these two kinds names its passes in a PASSES line.
+those in reach/ are hard to fuse or tile, memory/ has loops on buffers, and whole/ has models for -O. Each of these
+names its passes in a PASSES line.
 """
 
 import re
@@ -42,13 +43,14 @@ def check_depths(module):
 
 def after_its_passes(text):
     """The printed module, which holds less than the IR does: no implied bodies, for one."""
-    flags = [flag.removeprefix("--").partition("=") for flag in shlex.split(re.search(r"// PASSES:(.*)", text)[1])]
+    line = re.search(r"// PASSES:(.*)", text)[1].replace(" -O", " --optimize")
+    flags = [flag.removeprefix("--").partition("=") for flag in shlex.split(line)]
     module = pyopt.parse(text)
     module.run(",".join(f"{name}{{{options}}}" for name, _, options in flags))
     return str(module)
 
 
-@cases_in("soundness", "reach")
+@cases_in("soundness", "reach", "memory", "whole")
 def test_the_marked_ops_end_at_their_depths(path):
     text = path.read_text(encoding="utf-8")
     after = pyopt.parse(after_its_passes(text))
@@ -65,7 +67,7 @@ def test_the_interpreter_finds_the_same_results(path):
 
 
 @needs_mlir
-@cases_in("soundness", "reach")
+@cases_in("soundness", "reach", "memory", "whole")
 def test_mlir_finds_the_same_results(path):
     text = path.read_text(encoding="utf-8")
     assert execution.difference(text, after_its_passes(text)) is None

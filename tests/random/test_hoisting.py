@@ -1,12 +1,12 @@
-"""The hoisting passes keep the results of random programs, and leave nothing for a second run."""
+"""The hoisting and affine passes keep the results of random programs. Hoisting leaves nothing for a second run."""
 
 import pytest
 
-from tests.random import accumulator_loops, loop_nests, subset_loops
+from tests.random import accumulator_loops, affine_programs, loop_nests, subset_loops
 from tests.random.harness import check, needs_mlir
 
-GENERATORS = {"loop_nests": loop_nests, "accumulator_loops": accumulator_loops, "subset_loops": subset_loops}
-pytestmark = pytest.mark.parametrize("generator", GENERATORS.values(), ids=GENERATORS)
+GENERATORS = (loop_nests, accumulator_loops, subset_loops, affine_programs)
+pytestmark = pytest.mark.parametrize("generator", GENERATORS, ids=lambda module: module.__name__.rpartition(".")[2])
 
 
 def test_the_interpreter_finds_the_same_results(generator):

@@ -12,7 +12,7 @@ ONLY_FOR_SCHEDULES = {"not-a-loop", "other-block"}
 def codes_given(*patterns):
     sources = [path for pattern in patterns for path in (ROOT / "pyopt/transforms").glob(pattern)]
     text = "".join(path.read_text(encoding="utf-8") for path in sources)
-    return set(re.findall(r'(?:Refusal\(\s*|code: str = |code=)"([a-z-]+)"', text))
+    return set(re.findall(r'(?:(?:Refusal|self\._refusal)\(\s*|code: str = |code=)"([a-z-]+)"', text))
 
 
 def codes_listed(page, heading):
@@ -25,6 +25,7 @@ def codes_listed(page, heading):
     [
         ("fusion.md", ["fusion/consumer/*.py", "fusion/report.py", "tiling/*.py"]),
         ("producer-fusion.md", ["fusion/producer/*.py"]),
+        ("affine.md", ["affine_fusion/*.py", "scalar_replacement/*.py"]),
     ],
 )
 def test_a_fusion_page_lists_each_code(page, sources):

@@ -112,4 +112,5 @@ def contract(plan: Contraction, type_: MemRefType, rewriter: Rewriter) -> None:
             for dim, width in widths.items():
                 results[dim] = Constant(0) if width == 1 else results[dim] % width
             access.set_property("map", AffineMap(old.dim_count, old.symbol_count, results))
-            normalize_subscripts(access, rewriter)
+            if set(widths.values()) == {1}:  # It would spell a `mod` out, which is harder to read.
+                normalize_subscripts(access, rewriter)
