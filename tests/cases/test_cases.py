@@ -17,7 +17,7 @@ from pyopt.ir.interfaces import LoopLike
 from pyopt.ir.locations import Source
 from pyopt.pipeline.checking import compare_modules
 from tests.random.harness import needs_mlir
-from tests.support import execution
+from tests.support import execution, native
 
 
 def cases_in(*folders):
@@ -67,10 +67,17 @@ def test_the_interpreter_finds_the_same_results(path):
 
 
 @needs_mlir
-@cases_in("soundness", "reach", "memory", "whole")
+@cases_in("soundness", "reach", "memory")
 def test_mlir_finds_the_same_results(path):
     text = path.read_text(encoding="utf-8")
     assert execution.difference(text, after_its_passes(text)) is None
+
+
+@pytest.mark.skipif(not native.INSTALLED, reason="needs MLIR and LLVM 22, and a C compiler")
+@cases_in("whole")
+def test_the_compiled_model_gives_the_same_results(path):
+    text = path.read_text(encoding="utf-8")
+    assert native.difference(text, after_its_passes(text)) is None
 
 
 def test_two_products_over_the_same_rows_end_as_one_loop():
