@@ -12,7 +12,7 @@ from pyopt.ir.definition import OpDef
 from pyopt.ir.diagnostics import DiagnosticError, did_you_mean
 from pyopt.ir.dialect import Dialect, Registry
 from pyopt.ir.limits import room_to_recurse
-from pyopt.ir.locations import Location, Source
+from pyopt.ir.locations import Location, Source, source_of
 from pyopt.ir.types import Type
 from pyopt.ir.verifier import verify
 from pyopt.pipeline.manager import run_pipeline
@@ -42,6 +42,13 @@ class Module:
             if not generic:
                 verify(self.op)
             return print_text(self.op, options, self._external_resources)
+
+    def to_bytecode(self) -> bytes:
+        """What `--emit-bytecode` writes."""
+        from pyopt.bytecode.writer import write_bytecode
+
+        self.verify()
+        return b"".join(write_bytecode(self.op, self._external_resources))
 
     def verify(self) -> None:
         """Raise DiagnosticError at the first fault."""
@@ -83,11 +90,14 @@ class Module:
 
 
 def parse(
-    text: str, name: str = "<string>", *, dialects: Iterable[Dialect] = (), allow_unknown_ops: bool = False
+    text: str | bytes, name: str = "<string>", *, dialects: Iterable[Dialect] = (), allow_unknown_ops: bool = False
 ) -> Module:
-    """Read and verify MLIR text, or raise DiagnosticError. `name` stands for the file in locations."""
+    """Read and verify MLIR text, or the bytes of a file of text or bytecode, or raise DiagnosticError.
+
+    `name` stands for the file in locations.
+    """
     registry = _registry_with(tuple(dialects))
-    source = Source(name, text.removeprefix("\N{BYTE ORDER MARK}"))
+    source = Source(name, text.removeprefix("\N{BYTE ORDER MARK}")) if isinstance(text, str) else source_of(name, text)
     return Module(*read_verified(source, registry, allow_unknown_ops=allow_unknown_ops))
 
 

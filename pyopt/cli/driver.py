@@ -62,14 +62,22 @@ class Driver:
         report = report or self.terminal.report
         try:
             parsed = self._transform(part, report)
+            with self.instruments.timing.stage("Output"):
+                self._write(parsed)
         except DiagnosticError as error:
             report(error.diagnostic)
             return False
-        with self.instruments.timing.stage("Output"):
+        return True
+
+    def _write(self, parsed: Parsed) -> None:
+        if self.settings.emit_bytecode:
+            from pyopt.bytecode.writer import write_bytecode
+
+            self.output.write(write_bytecode(*parsed))
+        else:
             options = self.settings.print_options
             pieces = print_chunks(parsed.root, options, parsed.external_resources)
             self.output.write(pieces if options.local_scope else [*pieces, "\n"])
-        return True
 
     def _process_expecting(self, part: Part) -> bool:
         from pyopt.cli.expectations import Expectations

@@ -51,6 +51,6 @@ def as_json_line(step: Step, remark: Remark) -> str:
 
 
 def _place(location: Location) -> dict[str, str | int | None]:
-    if location.source is None:
+    if location.place is None:
         return {"file": None, "line": None, "column": None}
     return {"file": location.file, "line": location.line, "column": location.column}

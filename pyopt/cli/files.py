@@ -10,15 +10,17 @@ import stat
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
-from pyopt.ir.locations import Source
+from pyopt.ir.locations import Source, source_of
 
 MAX_INPUT_BYTES = 1 << 30
 STANDARD_STREAM = "-"
 
-_BYTECODE_MAGIC = b"ML\xefR"
 _BLOCK = 1 << 20
 _STDIN, _STDOUT = 0, 1
 _OPEN_STREAM = r"/dev/std(out|err)|(/dev|/proc/\w+)/fd/\d+"
+
+
+Piece = str | bytes | bytearray | memoryview
 
 
 class FileError(Exception):
@@ -30,9 +32,7 @@ def read_source(path: str) -> Source:
     name = "<stdin>" if is_stdin else path
     with failing_as(f"cannot read '{name}'"), open(_STDIN if is_stdin else path, "rb", closefd=not is_stdin) as file:
         data = _read_within_limit(file)
-    if data.startswith(_BYTECODE_MAGIC):
-        raise FileError(f"'{name}' is MLIR bytecode, and pyopt reads text; convert it: mlir-opt in.mlirbc -o in.mlir")
-    return Source(name, data.decode("utf-8-sig", "surrogateescape"))
+    return source_of(name, data)
 
 
 def _read_within_limit(file: BinaryIO) -> bytes | bytearray:
@@ -55,9 +55,9 @@ class Output:
 
     def __init__(self, path: str = STANDARD_STREAM) -> None:
         self._path = path
-        self._pieces: list[str] = []
+        self._pieces: list[Piece] = []
 
-    def write(self, pieces: Iterable[str]) -> None:
+    def write(self, pieces: Iterable[Piece]) -> None:
         if self._path == STANDARD_STREAM:
             with failing_as("cannot write to standard output"), open(_STDOUT, "wb", closefd=False) as stream:
                 _write(stream, pieces)
@@ -85,7 +85,7 @@ def _can_be_replaced(path: str) -> bool:
         return True
 
 
-def _replace(path: str, pieces: Iterable[str]) -> None:
+def _replace(path: str, pieces: Iterable[Piece]) -> None:
     existed = os.path.exists(path)
     if existed and not os.access(path, os.W_OK):
         raise OSError(errno.EACCES, os.strerror(errno.EACCES))
@@ -102,11 +102,12 @@ def _replace(path: str, pieces: Iterable[str]) -> None:
             os.remove(draft)
 
 
-def _write(stream: BinaryIO, pieces: Iterable[str]) -> None:
+def _write(stream: BinaryIO, pieces: Iterable[Piece]) -> None:
     """Block by block, so that no encoded copy of the weights is made."""
     for piece in pieces:
         for start in range(0, len(piece), _BLOCK):
-            stream.write(piece[start : start + _BLOCK].encode("utf-8", "surrogateescape"))
+            block = piece[start : start + _BLOCK]
+            stream.write(block.encode("utf-8", "surrogateescape") if isinstance(block, str) else block)
 
 
 @contextlib.contextmanager

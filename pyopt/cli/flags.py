@@ -15,6 +15,7 @@ class Settings(NamedTuple):
 
     input: str
     output: str
+    emit_bytecode: bool
     split_input_file: str | None
     output_split_marker: str
     no_implicit_module: bool
@@ -106,6 +107,7 @@ PLUGINS = Flag(
 SECTIONS = {
     "Input and output": [
         Flag("-o --output", "FILE", "Write here, and only if all went well. - is standard output.", default="-"),
+        _switch("--emit-bytecode", "Write MLIR's bytecode in place of text. Either is read without a flag."),
         Flag("--split-input-file", "MARKER", f"Process each part between '{SPLIT_MARKER}' alone.", SPLIT_MARKER),
         Flag("--output-split-marker", "MARKER", "Put this between the parts' outputs.", default=SPLIT_MARKER),
         _switch("--no-implicit-module", "Take the file's one op as the top, without a module around it."),

@@ -15,6 +15,16 @@ if TYPE_CHECKING:
     from pyopt.ir.parametric import AttributeDef, ParametricDef, TypeDef
 
 
+UPSTREAM_DIALECTS = frozenset(
+    """
+    acc affine amdgpu amx arith arm_neon arm_sme arm_sve async bufferization builtin cf complex dlti emitc func gpu
+    index irdl linalg llvm math memref ml_program mpi nvgpu nvvm omp pdl pdl_interp ptr quant rocdl scf shape shard smt
+    sparse_tensor spirv tensor tosa transform ub vector wasmssa x86vector xegpu xevm
+    """.split()  # noqa: SIM905
+)
+"""Those that mlir-opt knows."""
+
+
 class Dialect:
     def __init__(self, name: str, *, is_open: bool = False) -> None:
         self.name = name

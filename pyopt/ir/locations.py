@@ -29,6 +29,23 @@ class Source:
         return line, offset - self._line_starts[line - 1] + 1
 
 
+class Bytecode(Source):
+    """An input that is not text. Its ops have only the locations that are stored with them."""
+
+    __slots__ = ("data",)
+    MAGIC: Final = b"ML\xefR"
+
+    def __init__(self, name: str, data: bytes | bytearray) -> None:
+        super().__init__(name, "")
+        self.data = data
+
+
+def source_of(name: str, data: bytes | bytearray) -> Source:
+    if data.startswith(Bytecode.MAGIC):
+        return Bytecode(name, data)
+    return Source(name, data.decode("utf-8-sig", "surrogateescape"))
+
+
 class Location:
     __slots__ = ("offset", "source", "written")
 
@@ -46,18 +63,28 @@ class Location:
         return FileLoc(self.source.name, *self.source.line_and_column(self.offset))
 
     @property
+    def place(self) -> FileLoc | None:
+        """Where it stands in the text that was read. For an op from bytecode, the first place stored with it."""
+        if self.source is not None:
+            return FileLoc(self.source.name, *self.source.line_and_column(self.offset))
+        written = self.written
+        while written is not None and not isinstance(written, FileLoc):
+            written = written.first_part()
+        return written
+
+    @property
     def file(self) -> str:
         """The name of the text that was read."""
-        return "<unknown>" if self.source is None else self.source.name
+        return "<unknown>" if (place := self.place) is None else place.file
 
     @property
     def line(self) -> int:
         """It counts from 1, as `column` does. Both are 0 for an op that came from no text."""
-        return 0 if self.source is None else self.source.line_and_column(self.offset)[0]
+        return 0 if (place := self.place) is None else place.line
 
     @property
     def column(self) -> int:
-        return 0 if self.source is None else self.source.line_and_column(self.offset)[1]
+        return 0 if (place := self.place) is None else place.column
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}:{self.column}"
@@ -82,6 +109,9 @@ class LocationAttr(Attribute):
 
     def first_name(self) -> str | None:
         """That of the first NameLoc in it."""
+        return None
+
+    def first_part(self) -> LocationAttr | None:
         return None
 
 
@@ -148,6 +178,9 @@ class NameLoc(LocationAttr):
     def first_name(self) -> str | None:
         return self.name
 
+    def first_part(self) -> LocationAttr | None:
+        return self.child
+
 
 class CallSiteLoc(LocationAttr):
     __slots__ = __match_args__ = ("callee", "caller")
@@ -166,6 +199,9 @@ class CallSiteLoc(LocationAttr):
 
     def first_name(self) -> str | None:
         return _first_name(self.callee, self.caller)
+
+    def first_part(self) -> LocationAttr | None:
+        return self.callee
 
 
 class FusedLoc(LocationAttr):
@@ -188,6 +224,9 @@ class FusedLoc(LocationAttr):
 
     def first_name(self) -> str | None:
         return _first_name(*self.parts, self.metadata)
+
+    def first_part(self) -> LocationAttr | None:
+        return next(iter(self.parts), None)
 
 
 @functools.lru_cache(maxsize=4096)  # Aliases can make one location a part of another along very many paths.

@@ -1,4 +1,4 @@
-"""From text to verified IR, for the command line and the Python API."""
+"""From text or bytecode to verified IR, for the command line and the Python API."""
 
 from __future__ import annotations
 
@@ -8,9 +8,9 @@ from pyopt.ir.attributes import Attribute
 from pyopt.ir.diagnostics import Diagnostic, DiagnosticError
 from pyopt.ir.dialect import Registry
 from pyopt.ir.limits import room_to_recurse
-from pyopt.ir.locations import Location, Source
+from pyopt.ir.locations import Bytecode, Source
 from pyopt.ir.verifier import verify
-from pyopt.syntax.parser import Parsed, parse
+from pyopt.syntax.parser import Parsed, parse, parse_alone
 
 
 def read_verified(
@@ -30,7 +30,12 @@ def read_verified(
     """
 
     def attempt(dialects: Registry) -> Parsed:
-        parsed = parse(source, dialects, start, end, **options)
+        if isinstance(source, Bytecode):
+            from pyopt.bytecode.reader import read_bytecode  # Most runs never need it.
+
+            parsed = read_bytecode(source, dialects, **options)
+        else:
+            parsed = parse(source, dialects, start, end, **options)
         with room_to_recurse():
             verify(parsed.root)
         return parsed
@@ -54,13 +59,9 @@ def read_verified(
 
 def read_attribute(text: str, registry: Registry) -> Attribute:
     """One attribute by itself. Raises DiagnosticError at a place in `text`."""
-    before, after = '"pyopt.holder"() {value = ', "\n} : () -> ()"
-    try:
-        *_, holder = read_verified(Source("<string>", before + text + after), registry).root.walk()
-    except DiagnosticError as error:
-        offset = min(max(error.diagnostic.location.offset - len(before), 0), len(text))
-        raise DiagnosticError(Location(Source("<string>", text), offset), error.diagnostic.message) from None
-    return holder.attributes["value"]
+    found = parse_alone(text, False, registry, {})
+    assert isinstance(found, Attribute)
+    return found
 
 
 def _is_named(dialect: str, text: str, start: int, end: int | None) -> bool:

@@ -53,8 +53,7 @@ class ElementsReader:
         return IntegerAttr(_bits(number, type_), type_)
 
     def dense_array(self, element: Type, scalars: list[Scalar] | None) -> Attribute:
-        if not isinstance(element, IntegerType | FloatType) or (element.width % 8 and element.width != 1):
-            raise Invalid(f"an array holds i1, or integers or floats of whole bytes, but not {element}")
+        element = array_element(element)
         if element.width == 1 and not all(isinstance(scalar, bool) for scalar in scalars or ()):
             raise Invalid(f"an array of {element} holds only true and false")
         numbers = [_bits(scalar, element) for scalar in scalars or ()]
@@ -76,15 +75,34 @@ class ElementsReader:
         if isinstance(indices, HexString):
             raise Invalid("the indices of sparse elements cannot be a hexadecimal string")
         index_shape = _flatten(indices)[0] or [0 if indices is None else 1, shaped.rank]
-        count = index_shape[0]
-        if index_shape[1:] != [shaped.rank] and not (len(index_shape) == 1 and shaped.rank == 1):
-            raise Invalid(f"each index into {shaped} needs {counted(shaped.rank, 'coordinate')}")
+        _check_index_shape(shaped, index_shape)
         positions = _dense(indices, TensorType(index_shape, I64))
         assert isinstance(positions, DenseElementsAttr)
-        for at, coordinate in enumerate(positions.integers()):
-            if not 0 <= coordinate < shaped.shape[at % shaped.rank]:
-                raise Invalid(f"sparse index {at // shaped.rank} lies outside {shaped}")
-        return SparseElementsAttr(shaped, positions, _dense(values, TensorType([count], shaped.element)))
+        return sparse_of(shaped, positions, _dense(values, TensorType(index_shape[:1], shaped.element)))
+
+
+def sparse_of(
+    shaped: ShapedType, positions: DenseElementsAttr, values: DenseElementsAttr | DenseStringsAttr
+) -> Attribute:
+    _check_index_shape(shaped, list(positions.type.shape))
+    if positions.type.element is not I64 or values.type is not TensorType(positions.type.shape[:1], shaped.element):
+        raise Invalid(f"the indices and values of sparse elements do not fit {shaped}")
+    coordinates = positions.stored_numbers() * (shaped.rank if positions.is_splat else 1)
+    for at, coordinate in enumerate(coordinates[: positions.type.element_count]):
+        if not 0 <= coordinate < shaped.shape[at % shaped.rank]:
+            raise Invalid(f"sparse index {at // shaped.rank} lies outside {shaped}")
+    return SparseElementsAttr(shaped, positions, values)
+
+
+def _check_index_shape(shaped: ShapedType, index_shape: list[int]) -> None:
+    if index_shape[1:] != [shaped.rank] and not (len(index_shape) == 1 and shaped.rank == 1):
+        raise Invalid(f"each index into {shaped} needs {counted(shaped.rank, 'coordinate')}")
+
+
+def array_element(element: Type) -> IntegerType | FloatType:
+    if not isinstance(element, IntegerType | FloatType) or (element.width % 8 and element.width != 1):
+        raise Invalid(f"an array holds i1, or integers or floats of whole bytes, but not {element}")
+    return element
 
 
 def static_shape(type_: Type) -> ShapedType:
@@ -143,7 +161,7 @@ def _dense(literal: Literal, type_: ShapedType) -> DenseElementsAttr | DenseStri
     part = number_type(type_.element)
     if isinstance(literal, HexString):
         if part is not None:
-            return _from_hex(hex_digits(literal), type_)
+            return from_hex(hex_digits(literal), type_)
         literal = f"0x{literal.digits}"
     shape, items = _flatten(literal)
     if (shape and tuple(shape) != type_.shape) or (not items and type_.element_count):
@@ -161,7 +179,7 @@ def _dense(literal: Literal, type_: ShapedType) -> DenseElementsAttr | DenseStri
     return DenseElementsAttr.of_bits(type_, [_bits(item, part) for item in items])
 
 
-def _from_hex(digits: str, type_: ShapedType) -> DenseElementsAttr:
+def from_hex(digits: str, type_: ShapedType) -> DenseElementsAttr:
     count, size = type_.element_count, len(digits) // 2
     if is_bit_packed(type_.element):
         if digits in ("00", "FF"):

@@ -109,7 +109,7 @@ class OpReader:
         if len(names) != len(signature.inputs):
             fault = Invalid(f"has {counted(len(names), 'operand')}, but {counted(len(signature.inputs), 'type')}")
             raise fault.about(definition.name, self._at_signature(location))
-        definition, properties, attributes = _sort_generic_attributes(definition, properties, attributes)
+        definition, properties, attributes = sort_generic_attributes(definition, properties, attributes)
         scope = self._scope
         op = definition.view(
             definition,
@@ -191,7 +191,7 @@ class OpReader:
 
 
 @functools.lru_cache(maxsize=4096)
-def _sort_generic_attributes(
+def sort_generic_attributes(
     definition: OpDef, written_properties: DictAttr | None, written_attributes: DictAttr | None
 ) -> tuple[OpDef, DictAttr, DictAttr]:
     """As mlir-opt does: take the op's own from either dictionary, add defaults, and drop properties that it lacks."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyopt.ir.definition import OpDef
-from pyopt.ir.diagnostics import DiagnosticError
+from pyopt.ir.diagnostics import DiagnosticError, Invalid
 from pyopt.ir.dialect import Registry, opaque_definition
 from pyopt.ir.locations import Location, Source
 from pyopt.syntax import tokens
@@ -65,15 +65,10 @@ class OpStarts:
         return DiagnosticError(Location(self._source, offset), message)
 
     def _definition(self, name: str, offset: int) -> OpDef:
-        definition = self._registry.find(name)
-        if definition is not None:
-            return definition
-        if not name or "\0" in name:
-            raise self._error(offset, "an op needs a name, and one without a NUL in it")
-        dialect = self._registry.dialect(name.partition(".")[0]) if "." in name else None
-        if dialect is not None and not dialect.is_open and not self._allow_unknown:
-            raise self._error(offset, unknown_op(name, self._registry, is_generic=True))
-        return opaque_definition(name)
+        try:
+            return definition_named(name, self._registry, self._allow_unknown)
+        except Invalid as fault:
+            raise self._error(offset, fault.message) from None
 
     def _full_name(self, word: str, offset: int) -> str:
         # In a function, arith.constant's old spelling would pass for func.constant.
@@ -94,3 +89,15 @@ class OpStarts:
                     raise self._error(found.start(), "a name must stand for at least one result")
                 results.append((Name(found[1], found.start()), count))
         return results
+
+
+def definition_named(name: str, registry: Registry, allow_unknown: bool) -> OpDef:
+    definition = registry.find(name)
+    if definition is not None:
+        return definition
+    if not name or "\0" in name:
+        raise Invalid("an op needs a name, and one without a NUL in it")
+    dialect = registry.dialect(name.partition(".")[0]) if "." in name else None
+    if dialect is not None and not dialect.is_open and not allow_unknown:
+        raise Invalid(unknown_op(name, registry, is_generic=True))
+    return opaque_definition(name)

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from pyopt.ir.core import Block, Operation, Region
 from pyopt.ir.diagnostics import DiagnosticError, counted
 from pyopt.ir.dialect import Registry
+from pyopt.ir.elements import Resource
+from pyopt.ir.interning import Interned
 from pyopt.ir.limits import room_to_recurse
 from pyopt.ir.locations import FileLoc, Location, Source
 from pyopt.syntax.aliases import Aliases
@@ -19,6 +21,7 @@ from pyopt.syntax.op_starts import OpStarts
 from pyopt.syntax.resources import ExternalResources, Resources
 from pyopt.syntax.rows import rows_for
 from pyopt.syntax.scope import Scope
+from pyopt.syntax.tokens import without_comments
 from pyopt.syntax.type_reader import TypeReader
 
 _MODULE = "builtin.module"
@@ -40,13 +43,7 @@ def parse(
     allow_unknown_ops: bool = False,
 ) -> Parsed:
     """Read `source.text[start:end]`, or raise DiagnosticError. The result is not verified yet."""
-    rows, scope, end = rows_for(registry), Scope(source), len(source.text) if end is None else end
-    starts = OpStarts(source, end, registry, rows, allow_unknown_ops)
-    lexer = Lexer(source, end, rows, starts)
-    ops = OpReader(lexer, registry, scope, starts)
-    aliases, resources = Aliases(lexer, registry, allow_unknown_ops), Resources(lexer, registry)
-    lexer.readers = [ops, aliases, resources, TypeReader(), AttributeReader(lexer), ElementsReader()]
-
+    lexer, scope, ops, aliases, resources = _readers(source, end, registry, {}, allow_unknown_ops)
     scope.open_region(start)
     top_level = scope.current_block()
     try:
@@ -60,10 +57,36 @@ def parse(
     for location, alias in ops.awaited_locations:
         location.written = aliases.aliased_location(alias)
     file = Location(source, start, FileLoc(source.name, 0, 0))
-    return Parsed(_root(top_level, registry, file, implicit_module), resources.external)
+    return Parsed(root_of(top_level, registry, file, implicit_module), resources.external)
 
 
-def _root(top_level: Block, registry: Registry, file: Location, implicit_module: bool) -> Operation:
+def parse_alone(
+    text: str, is_type: bool, registry: Registry, resources: dict[str, Resource], allow_unknown: bool = False
+) -> Interned:
+    """One type or attribute, or a DiagnosticError at a place in `text`. It finds its resources by name."""
+    source = Source("<string>", text)
+    lexer, *_ = _readers(source, None, registry, resources, allow_unknown)
+    with room_to_recurse():
+        value, end = lexer.whole("$TYPE" if is_type else "$ATTRIBUTE", 0)
+    if without_comments(text[end:]).strip():
+        raise DiagnosticError(Location(source, end), f"expected only one {'type' if is_type else 'attribute'}")
+    assert isinstance(value, Interned)
+    return value
+
+
+def _readers(
+    source: Source, end: int | None, registry: Registry, named: dict[str, Resource], allow_unknown: bool
+) -> tuple[Lexer, Scope, OpReader, Aliases, Resources]:
+    rows, scope, end = rows_for(registry), Scope(source), len(source.text) if end is None else end
+    starts = OpStarts(source, end, registry, rows, allow_unknown)
+    lexer = Lexer(source, end, rows, starts)
+    ops = OpReader(lexer, registry, scope, starts)
+    aliases, resources = Aliases(lexer, registry, allow_unknown), Resources(lexer, registry, named)
+    lexer.readers = [ops, aliases, resources, TypeReader(), AttributeReader(lexer), ElementsReader()]
+    return lexer, scope, ops, aliases, resources
+
+
+def root_of(top_level: Block, registry: Registry, file: Location, implicit_module: bool) -> Operation:
     only = top_level.first if top_level.first is top_level.last else None
     if only is not None and (only.name == _MODULE or not implicit_module):
         only.detach()

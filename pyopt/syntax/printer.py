@@ -11,6 +11,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from pyopt.ir.attributes import EMPTY, Attribute, DictAttr
 from pyopt.ir.core import Block, Operation, Region, Value
+from pyopt.ir.dialect import UPSTREAM_DIALECTS
 from pyopt.ir.interfaces import Index
 from pyopt.ir.interning import Interned, quoted
 from pyopt.ir.locations import Location
@@ -22,11 +23,6 @@ from pyopt.syntax.spelling import PrintOptions as PrintOptions
 from pyopt.syntax.spelling import Speller
 
 _HOLE = "\x00"
-_OTHER_UPSTREAM_DIALECTS = frozenset(
-    "acc amdgpu amx arm_neon arm_sme arm_sve async complex dlti emitc gpu irdl llvm ml_program mpi nvgpu nvvm omp pdl "  # noqa: SIM905
-    "pdl_interp ptr quant rocdl shape shard smt sparse_tensor spirv tosa transform wasmssa x86vector xegpu xevm".split()
-)
-"""mlir-opt makes aliases for the maps in an op's properties only where it knows the op."""
 _quoted_name = functools.cache(quoted)
 
 
@@ -212,7 +208,8 @@ class Printer:
         regions = ", ".join([self._region(region, True, True, True) for region in op.regions])
         signature = self.show(FunctionType([value.type for value in op.operands], [value.type for value in op.results]))
         shown = op.attributes if op.definition.generic_attributes is None else op.definition.generic_attributes(op)
-        is_registered = op.definition.dialect is not None or op.name.partition(".")[0] in _OTHER_UPSTREAM_DIALECTS
+        # mlir-opt makes aliases for the maps in the properties of an op only where it knows the op.
+        is_registered = op.definition.dialect is not None or op.name.partition(".")[0] in UPSTREAM_DIALECTS
         if shown.entries and op.properties.entries and is_registered:
             self.show(shown.updated(op.properties.entries))
         successors = f"[{', '.join([self.block(block) for block in op.successors])}]" if op.successors else ""

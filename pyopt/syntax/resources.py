@@ -26,10 +26,10 @@ SECTIONS: Final = ("dialect_resources", "external_resources")
 
 
 class Resources:
-    def __init__(self, lexer: Lexer, registry: Registry) -> None:
+    def __init__(self, lexer: Lexer, registry: Registry, named: dict[str, Resource]) -> None:
         self._registry = registry
         self._lexer = lexer
-        self._named: dict[str, Resource] = {}
+        self._named = named
         self.external: dict[tuple[str, str], dict[str, bool | str | HexString]] = {}
 
     def _resource(self, key: Name | str) -> Resource:
@@ -59,7 +59,7 @@ class Resources:
                         kept.update({_text(name): _value(value) for name, value in _group(entries)})
                         continue
                     for key, blob in _group(entries):
-                        self._resource(key).literal = _blob(blob)
+                        self._resource(key).literal = blob_digits(blob)
         except Invalid as fault:
             offset = key.offset if isinstance(key, Name) else self._lexer.consumed
             raise DiagnosticError(Location(self._lexer.source, offset), fault.message) from None
@@ -75,7 +75,7 @@ def _group(value: object) -> Entries:
     return value
 
 
-def _blob(value: object) -> str:
+def blob_digits(value: object) -> str:
     if not isinstance(value, HexString) or len(value.digits) < 8:
         raise Invalid('a blob is a string such as "0x04000000...", whose first four bytes give its alignment')
     digits = hex_digits(value)

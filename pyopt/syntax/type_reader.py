@@ -49,38 +49,51 @@ class TypeReader:
     tuple_type = TupleType
 
     def complex_type(self, element: Type) -> Type:
-        return ComplexType(_element(element, "complex number", (IntegerType, FloatType)))
+        return complex_of(element)
 
     def vector_type(self, shape: str | None, element: Type) -> Type:
         written = _written_sizes(shape)
-        sizes = [_size(size.strip("[]")) for size in written]
-        if any(size <= 0 for size in sizes):
-            raise Invalid("each size of a vector must be static and above 0")
-        return VectorType(sizes, _element(element, "vector", _IN_VECTOR), [size[0] == "[" for size in written])
+        return vector_of([_size(size.strip("[]")) for size in written], element, [size[0] == "[" for size in written])
 
     def tensor_type(self, shape: str | None, element: Type, encoding: Attribute | None) -> Type:
-        sizes = _sizes(shape)
-        _element(element, "tensor", _IN_TENSOR)
-        if sizes is not None:
-            return TensorType(sizes, element, encoding)
-        if encoding is not None:
-            raise Invalid("a tensor without a rank cannot have an encoding")
-        return UnrankedTensorType(element)
+        return tensor_of(_sizes(shape), element, encoding)
 
     def memref_type(self, shape: str | None, element: Type, *attributes: Attribute) -> Type:
-        sizes = _sizes(shape)
-        _element(element, "memref", _IN_MEMREF)
-        layout, space = _layout_and_space(attributes)
-        if sizes is None:
-            if layout is not None:
-                raise Invalid("a memref without a rank cannot have a layout")
-            return UnrankedMemRefType(element, space)
-        if isinstance(layout, AffineMap | StridedLayoutAttr):
-            rank = layout.dim_count if isinstance(layout, AffineMap) else len(layout.strides)
-            if rank != len(sizes):
-                raise Invalid(f"the memref has rank {len(sizes)}, but its layout has {counted(rank, 'dimension')}")
-        is_identity = isinstance(layout, AffineMap) and layout.is_identity
-        return MemRefType(sizes, element, None if is_identity else layout, space)
+        return memref_of(_sizes(shape), element, *attributes)
+
+
+def complex_of(element: Type) -> Type:
+    return ComplexType(_element(element, "complex number", (IntegerType, FloatType)))
+
+
+def vector_of(sizes: list[int], element: Type, scalable: list[bool]) -> Type:
+    if any(size <= 0 for size in sizes):
+        raise Invalid("each size of a vector must be static and above 0")
+    return VectorType(sizes, _element(element, "vector", _IN_VECTOR), scalable)
+
+
+def tensor_of(sizes: list[int] | None, element: Type, encoding: Attribute | None) -> Type:
+    _element(element, "tensor", _IN_TENSOR)
+    if sizes is not None:
+        return TensorType(sizes, element, encoding)
+    if encoding is not None:
+        raise Invalid("a tensor without a rank cannot have an encoding")
+    return UnrankedTensorType(element)
+
+
+def memref_of(sizes: list[int] | None, element: Type, *attributes: Attribute) -> Type:
+    _element(element, "memref", _IN_MEMREF)
+    layout, space = _layout_and_space(attributes)
+    if sizes is None:
+        if layout is not None:
+            raise Invalid("a memref without a rank cannot have a layout")
+        return UnrankedMemRefType(element, space)
+    if isinstance(layout, AffineMap | StridedLayoutAttr):
+        rank = layout.dim_count if isinstance(layout, AffineMap) else len(layout.strides)
+        if rank != len(sizes):
+            raise Invalid(f"the memref has rank {len(sizes)}, but its layout has {counted(rank, 'dimension')}")
+    is_identity = isinstance(layout, AffineMap) and layout.is_identity
+    return MemRefType(sizes, element, None if is_identity else layout, space)
 
 
 def _element(element: Type, container: str, kinds: tuple[type[Type], ...]) -> Type:

@@ -18,6 +18,7 @@ INSTALLED = upstream.INSTALLED and all(map(shutil.which, ("mlir-translate-22", "
 DTYPES = {"f16": np.float16, "f32": np.float32, "f64": np.float64, "i1": np.bool_}
 DTYPES |= {"i8": np.int8, "i16": np.int16, "i32": np.int32, "i64": np.int64}
 _ALIGNMENT = 64
+_DYNAMIC_SIZE = 19
 
 Function = Callable[..., list[np.ndarray]]
 
@@ -83,8 +84,10 @@ def arguments_for(call: execution.Call) -> list[np.ndarray]:
     random, arrays = np.random.default_rng(0), []
     for type_, given in zip(call.inputs, call.given, strict=True):
         shape, dtype = _shape_of(type_ if given == "_" else given)
+        shape = [_DYNAMIC_SIZE if size < 0 else size for size in shape]
         if not np.issubdtype(dtype, np.floating):
-            values = random.integers(0, 2, shape) if dtype is np.bool_ else random.integers(-128, 128, shape)
+            # An i64 may be an index into a table.
+            values = random.integers(*{np.bool_: (0, 2), np.int64: (0, 5)}.get(dtype, (-128, 128)), shape)
         elif len(shape) <= 1:
             values = random.uniform(0.5, 1.0, shape)
         else:

@@ -52,7 +52,7 @@ def test_spellings(line, field, value):
         ("--split-input", "did you mean '--split-input-file'?"),
         ("--fuse-consumer=max_depth=1", "did you mean 'max-depth'?"),
         ("--one-shot-bufferize", "| mlir-opt --one-shot-bufferize"),
-        ("--emit-bytecode", "| mlir-opt --emit-bytecode"),
+        ("--emit-bytecode-version=1", "| mlir-opt --emit-bytecode-version=1"),
         ("-p 'builtin.module(convert-scf-to-cf)'", "| mlir-opt --convert-scf-to-cf"),
         ("--one-shot-bufferize='a=1 b'", "| mlir-opt --one-shot-bufferize='a=1 b'"),
         ("-p 'any(affine-data-copy-generate{a=1})'", "| mlir-opt --affine-data-copy-generate=a=1"),

@@ -38,7 +38,7 @@ def test_empty_input_is_an_empty_module():
     ("content", "message"),
     [
         (b"func.func @f() {\n  return", b"in.mlir:2:9: error: "),
-        (b"ML\xefR\x0dMLIR22", b"is MLIR bytecode, and pyopt reads text; convert it: mlir-opt "),
+        (b"ML\xefR\x0dMLIR22", b"in.mlir:0:0: error: the bytecode is cut short"),
         (b"\x89PNG\r\n\x1a\n", b"in.mlir:1:1: error: the input is not UTF-8 text"),
         ("module {}".encode("utf-16"), b"in.mlir:1:1: error: the input is not UTF-8 text"),
         ("module {}".encode("utf-16-le"), b"in.mlir:1:2: error: the input is not UTF-8 text"),
