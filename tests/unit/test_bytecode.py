@@ -74,9 +74,14 @@ def test_numbers_of_every_length(number):
     assert (cursor.number(), cursor.is_done) == (number, True)
 
 
+def test_every_kind_of_attribute_comes_back_whole():
+    module = pyopt.parse(EVERY_KIND)
+    assert whole_text(pyopt.parse(module.to_bytecode())) == whole_text(module)
+
+
 def test_our_samples_come_back_whole():
-    refused = 0
-    for text in [EVERY_KIND, *samples.valid_chunks()]:
+    refused, form = 0, {"generic": True, "debug_info": True, "local_scope": True}
+    for text in samples.valid_chunks():
         module = pyopt.parse(text)
         try:
             data = module.to_bytecode()
@@ -84,7 +89,7 @@ def test_our_samples_come_back_whole():
             assert "does not know how MLIR stores its properties" in error.diagnostic.message
             refused += 1
         else:
-            assert whole_text(pyopt.parse(data)) == whole_text(module)
+            assert pyopt.parse(data).to_text(**form) == module.to_text(**form)
     assert refused < 10
 
 
