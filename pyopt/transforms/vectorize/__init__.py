@@ -15,6 +15,7 @@ from collections.abc import Sequence
 from math import prod
 from typing import Final, NamedTuple
 
+from pyopt.dialects.tensor.views import Pad
 from pyopt.ir.core import Operation, Value
 from pyopt.transforms.remarks import Refusal, Remarks
 from pyopt.transforms.scheduling.context import Context
@@ -24,6 +25,7 @@ from pyopt.transforms.unused import erase_unused
 from pyopt.transforms.vectorize.body import runs_lane_by_lane
 from pyopt.transforms.vectorize.loops import Held, Plan, replace_with_vectors
 from pyopt.transforms.vectorize.nest import Nest, read_nest
+from pyopt.transforms.vectorize.pads import vectorize_pad
 from pyopt.transforms.vectorize.register_tile import choose_register_tile
 
 _MOST_SINGLE_LANES: Final = 1024
@@ -61,19 +63,31 @@ def vectorize(context: Context, op: Operation, vector_sizes: Sequence[int] | Non
 
     The terms of a reduction meet in a vector.multi_reduction, so their order may change.
     """
-    nest = read_nest(context, op)
-    sizes = nest if isinstance(nest, Refusal) else _whole_sizes(nest, vector_sizes)
-    if isinstance(sizes, Refusal):
-        return sizes
-    assert isinstance(nest, Nest) and op.parent is not None
+    assert op.parent is not None
     previous, following, block = op.previous, op.next, op.parent
-    replace_with_vectors(context, Plan(nest, sizes, is_one_tile=True), {})
+    if (
+        refusal := vectorize_pad(context, op, vector_sizes)
+        if isinstance(op, Pad)
+        else _as_one_tile(context, op, vector_sizes)
+    ):
+        return refusal
     made, new = [], previous.next if previous else block.first
     while new is not None and new is not following:
         made.append(new)
         new = new.next
     context.finish_edit()
     return Vectorized([new for new in made if new.parent is not None])
+
+
+def _as_one_tile(context: Context, op: Operation, vector_sizes: Sequence[int] | None) -> Refusal | None:
+    nest = read_nest(context, op)
+    if isinstance(nest, Refusal):
+        return nest
+    sizes = _whole_sizes(nest, vector_sizes)
+    if isinstance(sizes, Refusal):
+        return sizes
+    replace_with_vectors(context, Plan(nest, sizes, is_one_tile=True), {})
+    return None
 
 
 def _whole_sizes(nest: Nest, given: Sequence[int] | None) -> dict[int, int] | Refusal:

@@ -91,7 +91,7 @@ def _fuse_or_sink(step: Step, producer: Operation, container: Operation) -> list
     made: list[Operation] = []
     users = _users_in(producer, container)
     if producer.definition.tiling and any(user is container or isinstance(user, ExtractSlice) for user in users):
-        fused = _recomputing(step, producer, container)()
+        fused = fuse_producer(step.context, producer, container, recompute=True, yield_shared=True)
         if isinstance(fused, Refusal):
             return fused
         made += fused.ops

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from pyopt.dialects.arith import ops as arith
 from pyopt.dialects.arith.build import as_value
-from pyopt.dialects.linalg.views import Unpack
+from pyopt.dialects.linalg.views import Pack, Unpack
 from pyopt.dialects.transform.properties import integer_of, integers_of, is_set
 from pyopt.dialects.vector.ops import DIALECT as VECTOR
 from pyopt.ir.attributes import ArrayAttr
@@ -47,9 +47,20 @@ def tile_as_asked(
         if sorted(order) != list(range(len(order))):
             return Refusal("bad-order", f"the interchange {list(order)} is not a permutation")
         context, mapping = step.context, _mapping(step)
-        return tile(context, tilable, sizes, loop=loop, interchange=order, num_threads=threads, mapping=mapping)
+        # A script counts the loops of a linalg.pack as its result does, and the primitive as its source does.
+        ours = op.outer_permutation if isinstance(op, Pack) else range(count)
+        nesting = [ours[at] for at in (*order, *range(len(order), count))] if len(order) <= count else order
+        steps, parts = (_placed(listed, ours) for listed in (sizes, threads))
+        return tile(context, tilable, steps, loop=loop, interchange=nesting, num_threads=parts, mapping=mapping)
 
     return step.apply(op, primitive)
+
+
+def _placed(sizes: Sequence[Index], positions: Sequence[int]) -> Sequence[Index]:
+    if not sizes or list(positions) == sorted(positions):
+        return sizes
+    placed = dict(zip(positions, sizes, strict=False))
+    return [placed.get(position, 0) for position in range(len(positions))]
 
 
 def _upstream_loops(step: Step, op: Operation) -> Tilable | Refusal:
