@@ -24,7 +24,7 @@ from pyopt.transforms.tile_and_fuse import packing
 from pyopt.transforms.tile_and_fuse.kernels import find_kernel
 from pyopt.transforms.tile_and_fuse.scheduler import Scheduler, bytes_of, loops_across
 from pyopt.transforms.vectorize.nest import Nest
-from pyopt.transforms.vectorize.register_tile import choose_register_tile, is_contraction, likely_extent
+from pyopt.transforms.vectorize.register_tile import choose_register_tile, is_contraction, likely_extent, may_be_short
 
 _MOST_MEMBERS: Final = 24
 _WIDEST_SHARED: Final = 256
@@ -158,7 +158,7 @@ def schedule_row_group(scheduler: Scheduler, group: RowGroup, level: Level) -> t
         _block_for_contractions(scheduler, group) if group.has_contractions else _block_for_rows(scheduler, group)
     )
     sizes = {loop: height if position == at else 1 for position, loop in enumerate(rows)}
-    made = _transpose_once(scheduler, group) if group.has_contractions and last.most(rows[at]) > height else []
+    made = _transpose_once(scheduler, group, height)
     scheduler.context.remarks.applied("scheduled", last.op, lambda: _describe(group, sizes, height))
     for member in producers:
         if not fill_value(member.nest.op.results[0]):
@@ -185,7 +185,8 @@ def _block_for_contractions(scheduler: Scheduler, group: RowGroup) -> tuple[int,
     nest, rows = group.contractions[0]
 
     def shared_extent(at: int) -> int:
-        return likely_extent(nest, rows[at]) * any(rows[at] not in access.strides for access in nest.reads)
+        is_shared = any(rows[at] not in access.strides for access in nest.reads)
+        return is_shared * (1 if may_be_short(nest, rows[at]) else likely_extent(nest, rows[at]))
 
     at = max(range(len(rows)), key=shared_extent)
     if not shared_extent(at):
@@ -199,14 +200,15 @@ def _block_for_contractions(scheduler: Scheduler, group: RowGroup) -> tuple[int,
     return at, dividing[0] if dividing else ceil(extent / ceil(extent / most))
 
 
-def _transpose_once(scheduler: Scheduler, group: RowGroup) -> list[Operation]:
+def _transpose_once(scheduler: Scheduler, group: RowGroup, height: int) -> list[Operation]:
     """Each block of rows packs the other operands again, which is quick only if that needs no transposition."""
     made: list[Operation] = []
     for nest, rows in group.contractions:
         tile = choose_register_tile(nest, scheduler.target, scheduler.reassociate, may_pack=True)
         if tile.packed is None or tile.lanes is None or tile.lanes in rows or not isinstance(nest.op, Generic):
             continue
-        if tile.packed.step_in_memory(tile.lanes) != 1:
+        row_count = prod([nest.most(loop) for loop in rows if loop not in tile.packed.strides])
+        if row_count > height and tile.packed.step_in_memory(tile.lanes) != 1:
             made.append(packing.copy_for_lanes(scheduler.context, nest.op, nest, tile.packed, tile.lanes))
             scheduler.has_changed = True
     return made

@@ -25,7 +25,8 @@ WIDEST_SHUFFLED_STEP: Final = 4
 # In cycles.
 _LOAD: Final = 0.5
 _OPERATION: Final = 0.5
-_LATENCY: Final = 4
+_LATENCY: Final = 5
+"""That of a multiply-add is 4, but a loop that is so close to it stalls at every hiccup."""
 _LANE_MOVE: Final = 1.0
 _PACKED_ELEMENT: Final = 0.7
 _HORIZONTAL_REDUCTION: Final = 6
@@ -54,6 +55,18 @@ class RegisterTile(NamedTuple):
 def likely_extent(nest: Nest, loop: int) -> int:
     extent = nest.extents[loop]
     return extent if isinstance(extent, int) else max(int(min(nest.most(loop), ASSUMED_EXTENT)), 1)
+
+
+def may_be_short(nest: Nest, loop: int) -> bool:
+    """Whether it is dynamic, as a batch of 1 may be, while a static loop over the same operands could serve instead."""
+
+    def operands_along(each: int) -> list[bool]:
+        return [each in access.strides for access in nest.reads]
+
+    static = [
+        each for each in nest.parallel if isinstance(nest.extents[each], int) and nest.most(each) >= _MOST_ROWS // 2
+    ]
+    return not isinstance(nest.extents[loop], int) and operands_along(loop) in map(operands_along, static)
 
 
 def carried_width(width: int) -> int:
@@ -131,10 +144,11 @@ class _Model:
                 yield {loop: size for loop, size in zip(loops, sizes, strict=True) if size > 1}
 
     def along_parallel_loops(self, may_pack: bool) -> Iterator[RegisterTile]:
-        for lanes in reversed(self.parallel):
+        loops = [loop for loop in reversed(self.parallel) if not may_be_short(self.nest, loop)]
+        for lanes in loops:
             packed = self.worth_packing(lanes) if may_pack else None
             for width in sorted(self.widths(lanes), reverse=True):
-                for rows in [[loop] for loop in reversed(self.parallel) if loop != lanes] or [[]]:
+                for rows in [[loop] for loop in loops if loop != lanes] or [[]]:
                     for heights in self.heights(rows, width):
                         yield RegisterTile({**heights, lanes: width}, packed)
 
