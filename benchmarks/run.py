@@ -1,10 +1,12 @@
 """`python benchmarks/run.py [--runs N] [WORD...]` prints pyopt's CPU time and peak memory as ratios to its peers.
 
 Each figure is of a whole process, and is the least of N runs in which the two sides take turns. Words select the rows
-whose title has one of them. Rows whose peer (`mlir-opt-22`, `xdsl-opt`) is not on PATH are skipped.
+whose title has one of them. Rows whose peer (`mlir-opt-22`, `xdsl-opt`) is not on PATH are skipped,
+and so is that of exported models without torch-mlir.
 """
 
 import argparse
+import importlib.util
 import os
 import shutil
 import subprocess
@@ -24,7 +26,7 @@ WORKLOAD = Path(__file__).with_name("workload.py")
 class Job(NamedTuple):
     command: tuple[str, ...]
     workload: str
-    """As workload.py takes it, and then "generic" for that form."""
+    """As workload.py takes it, and then "generic" for that form. Or "models", for those of torch_models.py."""
 
 
 class Row(NamedTuple):
@@ -41,7 +43,7 @@ class Cost(NamedTuple):
 
 
 def against_mlir(workload: str, time_ceiling: float, memory_ceiling: float | None = None) -> Row:
-    flags = (GENERIC,) if workload.endswith("generic") else ()
+    flags = (GENERIC,) if workload.endswith("generic") else ("--split-input-file",) if workload == "models" else ()
     ours, peer = Job((*PYOPT, *flags), workload), Job((*MLIR_OPT, *flags), workload)
     return Row(f"{workload}, to mlir-opt", ours, peer, time_ceiling, memory_ceiling)
 
@@ -52,9 +54,10 @@ def ten_times(kind: str, count: int) -> Row:
 
 
 ROWS = [
-    against_mlir("kernels 1", 4),
-    against_mlir("kernels 1000", 5, 2),
-    against_mlir("kernels 1000 generic", 5, 2),
+    against_mlir("models", 4),
+    against_mlir("kernels 1", 3.5),
+    against_mlir("kernels 1000", 5.5, 2),
+    against_mlir("kernels 1000 generic", 5.5, 2),
     Row(
         "kernels 1000 generic, to xdsl-opt",
         Job((*PYOPT, GENERIC), "kernels 1000 generic"),
@@ -81,6 +84,8 @@ def input_file(workload: str, folder: Path) -> Path:
     if not path.exists():
         if workload.endswith(" generic"):
             command = [*PYOPT, GENERIC, str(input_file(workload.removesuffix(" generic"), folder))]
+        elif workload == "models":
+            command = [sys.executable, str(WORKLOAD.with_name("torch_models.py")), "-"]
         else:
             command = [sys.executable, str(WORKLOAD), *workload.split()]
         with path.open("wb") as file:
@@ -103,7 +108,7 @@ def measure(job: Job, folder: Path) -> Cost:
 def report(row: Row, runs: int, folder: Path) -> bool:
     """Print the row, and say whether it is under its ceilings."""
     # Short jobs are noisy, and cheap to repeat.
-    repeats = 10 * runs if row.ours.workload == "kernels 1" else runs
+    repeats = 10 * runs if row.ours.workload in ("kernels 1", "models") else runs
     samples = [(measure(row.ours, folder), measure(row.peer, folder)) for _ in range(repeats)]
     ours, peer = (Cost(*map(min, zip(*side, strict=True))) for side in zip(*samples, strict=True))
     time, memory = ours.seconds / peer.seconds, ours.megabytes / peer.megabytes
@@ -128,7 +133,9 @@ def main() -> int:
         for row in ROWS:
             if options.words and not any(word in row.title for word in options.words):
                 continue
-            if shutil.which(row.peer.command[0]):
+            if row.ours.workload == "models" and not importlib.util.find_spec("torch_mlir"):
+                print(f"skipped, since torch-mlir is not installed: {row.title}", file=sys.stderr)
+            elif shutil.which(row.peer.command[0]):
                 all_hold &= report(row, options.runs, Path(folder))
             else:
                 print(f"skipped, since {row.peer.command[0]} is not installed: {row.title}", file=sys.stderr)

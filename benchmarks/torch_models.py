@@ -1,7 +1,7 @@
 """Blocks of well-known networks as PyTorch functions, and their export to Linalg. Needs torch and torch-mlir.
 
-`python -m benchmarks.torch_models FOLDER [NAME...]` writes one .mlir file for each. Weights are arguments, unless a
-model's `frozen` says that they become constants.
+`python -m benchmarks.torch_models FOLDER [NAME...]` writes one .mlir file for each, and `-` prints one split file.
+Weights are arguments, unless a model's `frozen` says that they become constants.
 """
 
 import sys
@@ -202,6 +202,9 @@ MODELS = {
 
 
 def main(folder: str, *names: str) -> None:
+    if folder == "-":
+        print("\n// -----\n".join(model.export() for model in MODELS.values() if not model.frozen))
+        return
     Path(folder).mkdir(parents=True, exist_ok=True)
     for name in names or MODELS:
         Path(folder, f"{name}.mlir").write_text(MODELS[name].export(), encoding="utf-8")

@@ -14,7 +14,7 @@ _OPTIMIZE = """
     inline, simplify-sizes, decompose-ops, linalg-generalize-named-ops, linalg-fuse-elementwise-ops,
     linalg-fold-unit-extent-dims, cse, linalg-fuse-elementwise-ops, propagate-reshapes, linalg-fuse-elementwise-ops,
     tile-and-fuse{TARGET}, fold-constant-layouts, linalg-vectorize{TARGET}, canonicalize,
-    affine-loop-fusion{shift=false version}, affine-scalrep, licm{version}
+    lower-dynamic-expansions, affine-loop-fusion{shift=false version}, affine-scalrep, licm{version}
 """
 
 
@@ -77,6 +77,11 @@ PASSES = (
         "fold-constant-layouts",
         "Transpose and pack constant weights at compile time.",
         "pyopt.transforms.normalize.constants",
+    ),
+    Pass(
+        "lower-dynamic-expansions",
+        "Write a tensor.expand_shape that MLIR 22 cannot lower as a tensor.reshape.",
+        "pyopt.transforms.normalize.expansions",
     ),
     Pass(
         "inline",

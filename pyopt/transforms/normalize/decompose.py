@@ -21,7 +21,7 @@ from pyopt.dialects.tensor.folds.padding import padding_value
 from pyopt.dialects.tensor.views import Concat, Pad
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import Index, constant_integer
-from pyopt.ir.types import TensorType
+from pyopt.ir.types import DYNAMIC, TensorType
 from pyopt.transforms import NoOptions
 from pyopt.transforms.normalize.reshaping import reshape
 from pyopt.transforms.remarks import Refusal, Remarks
@@ -101,13 +101,15 @@ def _decompose_concat(context: Context, op: Concat) -> Refusal | None:
 def _write_part(tiles: TileBuilder, source: Value, whole: Value, offsets: Sequence[Expr], sizes: list[Index]) -> Value:
     """`source` is a tensor of those sizes, or a scalar. Unit dimensions are dropped here, where it costs no copy."""
     builder, starts = tiles.builder, [tiles.index(offset) for offset in offsets]
-    kept = [size for size in sizes if size != 1]
+    # MLIR 22 tells by the strides which dimensions a slice drops, and goes wrong if those are dynamic.
+    has_static_strides = DYNAMIC not in whole.type_as(TensorType).shape[1:]
+    dropped = [dim for dim, size in enumerate(sizes) if size == 1 and has_static_strides]
+    kept = [size for dim, size in enumerate(sizes) if dim not in dropped]
     part = build.extract_slice(
         builder, whole, starts, sizes, None, whole.type_as(TensorType).with_shape(static_part(kept))
     )
     if isinstance(source.type, TensorType):
-        groups = groups_without(len(sizes), [dim for dim, size in enumerate(sizes) if size == 1])
-        part = copied(builder, reshape(tiles, source, kept, groups), part)
+        part = copied(builder, reshape(tiles, source, kept, groups_without(len(sizes), dropped)), part)
     else:
         part = filled(builder, source, part)
     return build.insert_slice(builder, part, whole, starts, sizes)

@@ -15,12 +15,12 @@ from pyopt.dialects.linalg.views import Generic, loop_shape
 from pyopt.dialects.shaped.folding import static_part
 from pyopt.dialects.shaped.reshapes import Reassociation, Regrouping, groups_without
 from pyopt.dialects.tensor import build
-from pyopt.ir.affine_expr import Constant, Dim
+from pyopt.ir.affine_expr import AffineExpr, Constant, Dim
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.builder import Builder
 from pyopt.ir.core import Operation, Value
 from pyopt.ir.interfaces import Index
-from pyopt.ir.types import TensorType
+from pyopt.ir.types import DYNAMIC, TensorType
 from pyopt.transforms.normalize.generics import Operand, generics_in, set_loops, set_operands, writes_into_place
 from pyopt.transforms.normalize.reshaping import fold_reshape, reshape_operands
 from pyopt.transforms.remarks import Refusal, Remarks
@@ -66,6 +66,7 @@ def _plan(op: Generic, options: Options) -> _Plan | Refusal | None:
         for indexing, shape in zip(op.indexing_maps, shapes, strict=True)
     ]
     units = {subscript for each in dims for subscript, size in each if size == 1 and isinstance(subscript, Dim)}
+    units -= _keeping_windows(dims, units, len(op.reduces))
     loops = [loop for loop in range(len(op.reduces)) if Dim(loop) not in units]
     renamed = [Dim(loops.index(loop)) if loop in loops else Constant(0) for loop in range(len(op.reduces))]
     maps, dropped = [], {}
@@ -82,6 +83,22 @@ def _plan(op: Generic, options: Options) -> _Plan | Refusal | None:
         reason = "it writes a part of a larger tensor, and would write a reshaped copy instead"
         return Refusal("writes-in-place", reason, remedy="pass use-rank-reducing-slices")
     return _Plan(loops, maps, dropped)
+
+
+def _keeping_windows(dims: list[list[tuple[AffineExpr, int]]], units: set[Dim], loop_count: int) -> set[Dim]:
+    """The unit loops without which a window such as `2 * d0 + d1` would become a plain loop over a longer dimension.
+
+    A plain subscript says that the loop covers its dimension, which a window need not.
+    """
+    subscripts = [pair for each in dims for pair in each]
+    extents = {subscript: size for subscript, size in subscripts if isinstance(subscript, Dim) and size != DYNAMIC}
+    without = [Constant(0) if Dim(loop) in units else Dim(loop) for loop in range(loop_count)]
+    kept: set[Dim] = set()
+    for subscript, size in subscripts:
+        simpler = subscript.replace(without)
+        if simpler is not subscript and isinstance(simpler, Dim) and extents.get(simpler) != size:
+            kept.update(map(Dim, subscript.dims()))
+    return kept
 
 
 def _apply(context: Context, op: Generic, plan: _Plan, options: Options) -> None:

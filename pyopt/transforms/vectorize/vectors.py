@@ -124,19 +124,36 @@ class Vectors:
         dims = self._dims_of_box(access, loops)
         # An element that all lanes of a row share is best loaded straight into them.
         is_broadcast = self.loops[-1:] != loops[-1:] and len(loops) == 1 and not self._may_be_empty
-        if dims and not (is_broadcast and self.spans[loops[0]].size <= _MOST_BROADCAST_LOADS):
-            return self.spread(self._transfer(source, access, dims, {}), list(dims))
+        is_by_elements = is_broadcast and self.spans[loops[0]].size <= _MOST_BROADCAST_LOADS
+        if dims and not is_by_elements and (box := self._box(source, access, dims)):
+            return self.spread(box, list(dims))
         step = access.step_in_memory(loops[-1]) if loops and not is_broadcast else None
         if step is None or step > WIDEST_SHUFFLED_STEP or (step > 1 and isinstance(self.spans[loops[-1]].valid, Value)):
             elements = [self._element(source, self._indices(access, point)) for point in self.points(loops)]
             return self.spread(build.from_elements(self.builder, elements, self.shape_along(loops)), loops)
-        rows = [(point, self._row(source, access, loops[-1], step, point)) for point in self.points(loops[:-1])]
-        value = rows[0][1]
-        if len(loops) > 1:
-            value = self.constants.zero(build.vector_type(self.shape_along(loops), access.element))
-            for point, row in rows:
-                value = build.insert(self.builder, row, value, list(point.values()))
-        return self.spread(value, loops)
+        return self.spread(self._rows(source, access, loops, step), loops)
+
+    def _box(self, source: Value, access: Access, dims: Mapping[int, int]) -> Value | None:
+        """None if the lanes have to be read one by one.
+
+        MLIR 22's --fold-memref-alias-ops miscompiles a read of the last several dimensions of an expand_shape. Which
+        tensors end up as views of one is decided only by bufferization, so such a box is always read row by row. A
+        script that asks for one vector gets one read, as it does upstream.
+        """
+        if self._may_be_empty:
+            return self._transfer(source, access, dims, {})
+        if max(dims.values()) == len(access.indexing.results) - 1:
+            return self._rows(source, access, list(dims), 1)
+        return None if any(self.spans[loop].valid for loop in dims) else self._transfer(source, access, dims, {})
+
+    def _rows(self, source: Value, access: Access, loops: Sequence[int], step: int) -> Value:
+        if len(loops) == 1:
+            return self._row(source, access, loops[0], step, {})
+        value = self.constants.zero(build.vector_type(self.shape_along(loops), access.element))
+        for point in self.points(loops[:-1]):
+            row = self._row(source, access, loops[-1], step, point)
+            value = build.insert(self.builder, row, value, list(point.values()))
+        return value
 
     def _dims_of_box(self, access: Access, loops: Sequence[int]) -> dict[int, int] | None:
         """If the lanes are a box of the operand: the dimension that each loop runs along, in the operand's order."""

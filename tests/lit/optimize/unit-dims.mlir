@@ -22,3 +22,11 @@ func.func @in_place(%x: tensor<1x4x1xf32>, %whole: tensor<2x4x1xf32>) -> tensor<
   %r = tensor.insert_slice %a into %whole[1, 0, 0] [1, 4, 1] [1, 1, 1] : tensor<1x4x1xf32> into tensor<2x4x1xf32>
   return %r : tensor<2x4x1xf32>
 }
+
+// Without its one-step loop the window would be a plain subscript, which says that it covers all 4 elements.
+// CHECK-LABEL: @window_over_a_part
+// CHECK:         linalg.generic {{.*}}iterator_types = ["parallel", "reduction"]
+func.func @window_over_a_part(%x: tensor<4xf32>, %w: tensor<3xf32>, %c: tensor<1xf32>) -> tensor<1xf32> {
+  %r = linalg.conv_1d ins(%x, %w : tensor<4xf32>, tensor<3xf32>) outs(%c : tensor<1xf32>) -> tensor<1xf32>
+  return %r : tensor<1xf32>
+}
