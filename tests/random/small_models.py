@@ -30,8 +30,10 @@ class Model(Chain):
         for _ in range(self.random.randint(2, 7)):
             source = self.random.choice(self.made) if self.made and self.chance(0.15) else last
             step = self.random.choice(steps) if prod(source.sizes) <= _MOST_ELEMENTS else self.reduce
-            last = (step(source) if source.rank else None) or self.elementwise(source)
+            last = step(source) or self.elementwise(source)
             self.made.append(last)
+            if not last.rank:
+                break
         return self.function([last] + [value for value in self.made[:-1] if self.chance(0.07)])
 
     def extents(self, rank):
