@@ -7,26 +7,31 @@ A page's commands run in order, in a folder with a copy of examples/.
   no output at all, that is all that is checked.
 - An `mlir` or `sh` block is saved as a file if the text before it says "this `name.mlir`".
 - In any other block, a line that runs pyopt must succeed. Each .mlir file that it only names stands for an example.
-- A block that runs benchmarks or tests is left out: those take long, and some need other files.
+- A block that runs benchmarks or tests is left out: those take long, and some need other files. So is one whose
+  tools are not installed.
 """
 
 import re
 import shlex
 import shutil
 import subprocess
+import sys
+from ctypes.util import find_library
 
 import pytest
 
-from tests.support import upstream
+from tests.support import native, upstream
 from tests.support.command import COMMAND, ROOT, environment
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLE = ROOT / "examples" / "matmul-bias-relu.mlir"
 TOOLS = f'pyopt() {{ {shlex.join(COMMAND)} "$@"; }}\nmlir-opt() {{ mlir-opt-22 "$@"; }}\nset -o pipefail\n'
+TOOLS += f'python() {{ {shlex.quote(sys.executable)} "$@"; }}\n'
 
 BLOCK = re.compile(r"^```(?P<language>\w*)\n(?P<fenced>(?s:.*?))^```$|(?<=\n\n)(?P<indented>(?:    .*\n)+)", re.M)
 FILE_NAME = re.compile(r"[Tt]his\s+`([\w-]+\.(?:mlir|sh))`[^`]*\Z")
 LEFT_OUT = re.compile(r"benchmarks/|^\$ .*\b(?:pytest|lit|tests\.random)\b", re.M)
+NEEDS = {"$ mlir-opt ": upstream.INSTALLED, "/build.sh ": native.INSTALLED, " --threads": bool(find_library("omp"))}
 TRANSCRIPT = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.M)
 RUNS_PYOPT = re.compile(r"(?:^ *|\.venv/bin/)((?:mlir-opt .*\| )?pyopt (?:.*\\\n)*.*)", re.M)
 
@@ -77,7 +82,7 @@ def test_the_commands_of_a_page(page, tmp_path):
     text = page.read_text("utf-8")
     for block in BLOCK.finditer(text):
         name = FILE_NAME.search(text, 0, block.start()) if block["language"] in ("mlir", "sh") else None
-        if LEFT_OUT.search(block[0]):
+        if LEFT_OUT.search(block[0]) or not all(is_there for word, is_there in NEEDS.items() if word in block[0]):
             continue
         if name:
             (tmp_path / name[1]).write_text(block["fenced"], "utf-8")
