@@ -143,8 +143,11 @@ def _pays_for_contractions(group: RowGroup) -> bool:
         prod([likely_extent(nest, loop) for loop in nest.parallel if loop not in rows])
         for nest, rows in (first, second)
     )
-    is_wide = middle > 2 * max(inner, columns) or any(member.reduces_rows for member in group.members)
-    return is_wide and middle > 1 and max(inner, columns) <= _WIDEST_SHARED
+    shared = max(inner, columns)
+    if any(member.reduces_rows for member in group.members):
+        return middle > 1 and shared <= _WIDEST_SHARED
+    # Without a softmax the tensor between them is read only once, so there is less to gain.
+    return middle > 2 * shared and shared <= _WIDEST_SHARED // 4
 
 
 def _is_matmul(nest: Nest) -> bool:
