@@ -41,7 +41,7 @@ _WHOLE_LEXEMES: Final = "|".join(
         _INTEGER_LIST,
         _GENERIC_NAME,
         # Only in a list is it plain that no `: type` follows these.
-        rf'(?:"\w*+"|#{SUFFIX}{_ANGLED})(?=[],}}])',
+        rf'(?:"\w{{0,200}}+"|#{SUFFIX}{_ANGLED})(?=[],}}])',
         # A name must not pass for an alias where a body follows it.
         rf"[#!]{SUFFIX}<",
     ]
