@@ -7,7 +7,8 @@ llvm=$(dirname "$(realpath "$(command -v mlir-opt-22)")")/../lib
 target=("--mtriple=$(cc -dumpmachine)" --mcpu=native)
 forall=--scf-forall-to-for threads=() libraries=("$llvm"/libmlir_c_runner_utils.so.* -lm)
 if [ "${3-}" = --threads ]; then
-    forall=--scf-forall-to-parallel threads=(--convert-scf-to-openmp --canonicalize)
+    # Each thread gets a memref.alloca_scope, which must be lowered while the loops in it are still structured.
+    forall=--scf-forall-to-parallel threads=(--convert-scf-to-openmp --finalize-memref-to-llvm)
     libraries+=(-l:libomp.so.5)
 fi
 
@@ -21,10 +22,10 @@ mlir-opt-22 "$input" --llvm-request-c-wrappers --convert-elementwise-to-linalg \
     --fold-memref-alias-ops --canonicalize --convert-vector-to-scf=full-unroll \
     --affine-expand-index-ops --expand-strided-metadata --lower-affine --arith-expand \
     --convert-vector-to-llvm="vector-contract-lowering=outerproduct vector-transpose-lowering=shuffle1d" \
-    --convert-scf-to-cf "${threads[@]}" --convert-math-to-llvm --convert-math-to-libm --convert-to-llvm \
+    "${threads[@]}" --convert-scf-to-cf --convert-math-to-llvm --convert-math-to-libm --convert-to-llvm \
     --reconcile-unrealized-casts |
     mlir-translate-22 --mlir-to-llvmir |
     opt-22 -O3 "${target[@]}" |
-    llc-22 -O3 "${target[@]}" --fp-contract=fast --relocation-model=pic --filetype=obj -o "$output.o"
+    llc-22 -O3 "${target[@]}" --relocation-model=pic --filetype=obj -o "$output.o"
 cc -shared "$output.o" "${libraries[@]}" "-Wl,-rpath,$llvm" -o "$output"
 rm "$output.o"
