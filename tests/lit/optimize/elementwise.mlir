@@ -61,3 +61,29 @@ func.func @into_loop(%x: tensor<4x6xf32>) -> tensor<4x6xf32> {
   }
   return %r : tensor<4x6xf32>
 }
+
+// CHECK-LABEL: @printing
+// CHECK:         vector.print
+// CHECK:         linalg.generic
+// WHY-DAG:       "code": "body-has-effects"
+func.func @printing(%x: tensor<2xf32>) -> tensor<2xf32> {
+  %p = linalg.map ins(%x : tensor<2xf32>) outs(%x : tensor<2xf32>) (%in: f32, %old: f32) {
+    vector.print %in : f32
+    linalg.yield %in : f32
+  }
+  %e = tensor.empty() : tensor<2xf32>
+  %r = linalg.abs ins(%p : tensor<2xf32>) outs(%e : tensor<2xf32>) -> tensor<2xf32>
+  return %r : tensor<2xf32>
+}
+
+// As a scalar, the filter would no longer tell how wide the window is.
+// CHECK-LABEL: @window_size
+// CHECK:         linalg.generic
+// CHECK:         linalg.generic {{.*}}"reduction"
+// WHY-DAG:       "code": "gives-extent"
+func.func @window_size(%x: tensor<9xf32>, %v: f32, %c: tensor<7xf32>) -> tensor<7xf32> {
+  %e = tensor.empty() : tensor<3xf32>
+  %w = linalg.fill ins(%v : f32) outs(%e : tensor<3xf32>) -> tensor<3xf32>
+  %r = linalg.conv_1d ins(%x, %w : tensor<9xf32>, tensor<3xf32>) outs(%c : tensor<7xf32>) -> tensor<7xf32>
+  return %r : tensor<7xf32>
+}
