@@ -76,14 +76,14 @@ func.func @printing(%x: tensor<2xf32>) -> tensor<2xf32> {
   return %r : tensor<2xf32>
 }
 
-// As a scalar, the filter would no longer tell how wide the window is.
-// CHECK-LABEL: @window_size
+// As a scalar, the input would no longer tell how many terms the sum has.
+// CHECK-LABEL: @number_of_terms
 // CHECK:         linalg.generic
 // CHECK:         linalg.generic {{.*}}"reduction"
 // WHY-DAG:       "code": "gives-extent"
-func.func @window_size(%x: tensor<9xf32>, %v: f32, %c: tensor<7xf32>) -> tensor<7xf32> {
+func.func @number_of_terms(%v: tensor<f32>, %c: tensor<f32>) -> tensor<f32> {
   %e = tensor.empty() : tensor<3xf32>
-  %w = linalg.fill ins(%v : f32) outs(%e : tensor<3xf32>) -> tensor<3xf32>
-  %r = linalg.conv_1d ins(%x, %w : tensor<9xf32>, tensor<3xf32>) outs(%c : tensor<7xf32>) -> tensor<7xf32>
-  return %r : tensor<7xf32>
+  %x = linalg.broadcast ins(%v : tensor<f32>) outs(%e : tensor<3xf32>) dimensions = [0]
+  %r = linalg.reduce { arith.addf } ins(%x : tensor<3xf32>) outs(%c : tensor<f32>) dimensions = [0]
+  return %r : tensor<f32>
 }
