@@ -28,7 +28,8 @@ class Model(Chain):
         steps += [self.softmax] * 2 if self.is_float else [self.window]
         last = self.input(self.extents(self.random.choice([1, 2, 2, 2, 3, 3, 4, 4])))
         for _ in range(self.random.randint(2, 7)):
-            source = self.random.choice(self.made) if self.made and self.chance(0.15) else last
+            earlier = [tensor for tensor in self.made if tensor.rank]
+            source = self.random.choice(earlier) if earlier and self.chance(0.15) else last
             step = self.random.choice(steps) if prod(source.sizes) <= _MOST_ELEMENTS else self.reduce
             last = step(source) or self.elementwise(source)
             self.made.append(last)
