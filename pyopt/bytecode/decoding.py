@@ -154,8 +154,9 @@ class Fields:
         return self.cursor.take(self.cursor.number())
 
     def bits(self, width: int) -> int:
+        """Only the lowest `width` bits of the result count."""
         if width <= 64:
-            return (self.cursor.byte() if width <= 8 else self.cursor.signed()) & (1 << width) - 1
+            return self.cursor.byte() if width <= 8 else self.cursor.signed()
         words = self.cursor.listed(self.cursor.signed)
         return int.from_bytes(b"".join((word & _WORD).to_bytes(8, "little") for word in words), "little")
 

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import Final, Literal
 
 from pyopt.bytecode.decoding import Decoder
-from pyopt.bytecode.layout import Version
+from pyopt.bytecode.layout import NEWEST, Version
 from pyopt.bytecode.stream import Corrupt, Cursor, Emitter
 from pyopt.ir.attributes import FALSE, UNIT, DenseArrayAttr, DictAttr, IntegerAttr
 from pyopt.ir.core import SEGMENT_SIZES
@@ -74,9 +74,9 @@ def _read_sizes(cursor: Cursor, group_count: int) -> list[int]:
 
 
 def write_properties(
-    out: Emitter, definition: OpDef, properties: DictAttr, version: int, number_of: Callable[[Attribute], int]
+    out: Emitter, definition: OpDef, properties: DictAttr, number_of: Callable[[Attribute], int]
 ) -> None:
-    for name, form in layout_of(definition, version):
+    for name, form in layout_of(definition, NEWEST):
         value = properties.get(name)
         if form == "required":
             value = value or definition.properties[name].default

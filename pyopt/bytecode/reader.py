@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from typing import Final
 
 from pyopt.bytecode.decoding import Decoder, Entry, Tables
@@ -103,23 +103,25 @@ class _File:
     def _read_resources(self, sizes: Cursor, contents: Cursor) -> None:
         own_section, external_section = SECTIONS
 
-        def group(section: str, owners: Sequence[str], keep: Callable[[Resource | None], None]) -> None:
-            owner = sizes.pick(owners, "owner of resources")
-            for _ in range(sizes.number()):
-                name, part = sizes.pick(self._strings, "string"), contents.part(sizes.number())
-                value = self._resource_value(sizes.byte(), part)
-                if (section, owner) == (own_section, "builtin"):
-                    keep(resource := self._named.setdefault(name, Resource(name)))
-                    resource.literal = value.digits if isinstance(value, HexString) else None
-                else:
-                    keep(None)
-                    if value is not None:
-                        self.external.setdefault((section, owner), {})[name] = value
-
         for _ in range(sizes.number()):
-            group(external_section, self._strings, lambda resource: None)
+            self._read_group((external_section, sizes.pick(self._strings, "owner of resources")), sizes, contents)
         while not sizes.is_done:
-            group(own_section, self._dialects, self._resources.append)
+            group = own_section, sizes.pick(self._dialects, "owner of resources")
+            self._resources += self._read_group(group, sizes, contents)
+
+    def _read_group(self, group: tuple[str, str], sizes: Cursor, contents: Cursor) -> list[Resource | None]:
+        """Gives an item for each resource, which is None unless it is the builtin dialect's."""
+        found: list[Resource | None] = []
+        for _ in range(sizes.number()):
+            name, part = sizes.pick(self._strings, "string"), contents.part(sizes.number())
+            value, resource = self._resource_value(sizes.byte(), part), None
+            if group == (SECTIONS[0], "builtin"):
+                resource = self._named.setdefault(name, Resource(name))
+                resource.literal = value.digits if isinstance(value, HexString) else None
+            elif value is not None:
+                self.external.setdefault(group, {})[name] = value
+            found.append(resource)
+        return found
 
     def _resource_value(self, kind: int, cursor: Cursor) -> bool | str | HexString | None:
         """None for a resource that is only declared."""

@@ -5,7 +5,7 @@ A number takes 1 to 9 bytes, little-endian, and the count of trailing zero bits 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Final, TypeVar
 
 from pyopt.bytecode.layout import IS_ALIGNED, PADDING
@@ -155,10 +155,9 @@ class Emitter:
     def align(self, alignment: int) -> None:
         self.raw(PADDING * (-self.size % alignment))
 
-    def extend(self, others: Iterable[Emitter]) -> None:
-        for other in others:
-            for piece in other.finished():
-                self.raw(piece)
+    def append(self, other: Emitter) -> None:
+        for piece in other.finished():
+            self.raw(piece)
 
     def section(self, kind: int, contents: Emitter, alignment: int = 1) -> None:
         """Only a section of the file itself can be aligned, since no other knows where it will stand."""
@@ -167,7 +166,7 @@ class Emitter:
         if alignment > 1:
             self.number(alignment)
             self.align(alignment)
-        self.extend([contents])
+        self.append(contents)
 
     def finished(self) -> list[bytes | bytearray | memoryview]:
         return [*self.pieces, self._tail]

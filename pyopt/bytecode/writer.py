@@ -57,7 +57,7 @@ class _Writer:
 
         properties, out = Emitter(), Emitter()
         properties.number(len(self._properties))
-        properties.extend([self._stored_properties])
+        properties.append(self._stored_properties)
         out.raw(Bytecode.MAGIC)
         out.number(NEWEST)
         out.raw(f"pyopt{__version__}\0".encode())
@@ -140,14 +140,14 @@ class _Writer:
         if key not in self._properties:
             out = Emitter()
             if _is_registered(definition):
-                write_properties(out, definition, properties, NEWEST, self._encoder.attribute)
+                write_properties(out, definition, properties, self._encoder.attribute)
             elif definition.name.partition(".")[0] in UPSTREAM_DIALECTS:
                 reason = "pyopt does not know how MLIR stores its properties; print text, and pipe it through mlir-opt"
                 raise DiagnosticError(op.location, f"'{op.name}' op cannot be written as bytecode: {reason}")
             else:
                 out.number(self._encoder.attribute(properties))
             self._stored_properties.number(out.size)
-            self._stored_properties.extend([out])
+            self._stored_properties.append(out)
             self._properties[key] = len(self._properties)
         return self._properties[key]
 
@@ -167,7 +167,7 @@ class _Writer:
         for dialect in self._dialects:
             out.flagged(string(dialect), False)
         out.number(len(self._op_names))
-        out.extend([groups])
+        out.append(groups)
         return out
 
     def _entries(self) -> tuple[Emitter, Emitter]:
@@ -178,7 +178,7 @@ class _Writer:
             sizes.numbers(self._dialect("builtin"), len(table))
             for entry in table:
                 sizes.flagged(entry.contents.size, not entry.is_text)
-            contents.extend(entry.contents for entry in table)
+                contents.append(entry.contents)
         return sizes, contents
 
     def _strings(self) -> Emitter:

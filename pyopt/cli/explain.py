@@ -51,6 +51,5 @@ def as_json_line(step: Step, remark: Remark) -> str:
 
 
 def _place(location: Location) -> dict[str, str | int | None]:
-    if location.place is None:
-        return {"file": None, "line": None, "column": None}
-    return {"file": location.file, "line": location.line, "column": location.column}
+    file, line, column = location.place or (None, None, None)
+    return {"file": file, "line": line, "column": column}

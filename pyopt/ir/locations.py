@@ -63,33 +63,34 @@ class Location:
         return FileLoc(self.source.name, *self.source.line_and_column(self.offset))
 
     @property
-    def place(self) -> FileLoc | None:
-        """Where it stands in the text that was read. For an op from bytecode, the first place stored with it."""
+    def place(self) -> tuple[str, int, int] | None:
+        """Its file, line and column in the text. For an op from bytecode, the first ones that are stored with it."""
         if self.source is not None:
-            return FileLoc(self.source.name, *self.source.line_and_column(self.offset))
+            return self.source.name, *self.source.line_and_column(self.offset)
         written = self.written
         while written is not None and not isinstance(written, FileLoc):
             written = written.first_part()
-        return written
+        return None if written is None else (written.file, written.line, written.column)
 
     @property
     def file(self) -> str:
         """The name of the text that was read."""
-        return "<unknown>" if (place := self.place) is None else place.file
+        return (self.place or _NO_PLACE)[0]
 
     @property
     def line(self) -> int:
         """It counts from 1, as `column` does. Both are 0 for an op that came from no text."""
-        return 0 if (place := self.place) is None else place.line
+        return (self.place or _NO_PLACE)[1]
 
     @property
     def column(self) -> int:
-        return 0 if (place := self.place) is None else place.column
+        return (self.place or _NO_PLACE)[2]
 
     def __str__(self) -> str:
-        return f"{self.file}:{self.line}:{self.column}"
+        return ":".join(map(str, self.place or _NO_PLACE))
 
 
+_NO_PLACE: Final = ("<unknown>", 0, 0)
 NOWHERE: Final = Location(None, 0)
 
 

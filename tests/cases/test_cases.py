@@ -16,7 +16,7 @@ import pyopt
 from pyopt.ir.interfaces import LoopLike
 from pyopt.ir.locations import Source
 from pyopt.pipeline.checking import compare_modules
-from tests.random.harness import needs_mlir
+from tests.random.harness import needs_compiler, needs_mlir
 from tests.support import execution, native
 
 
@@ -73,7 +73,7 @@ def test_mlir_finds_the_same_results(path):
     assert execution.difference(text, after_its_passes(text)) is None
 
 
-@pytest.mark.skipif(not native.INSTALLED, reason="needs MLIR and LLVM 22, and a C compiler")
+@needs_compiler
 @cases_in("whole")
 def test_the_compiled_model_gives_the_same_results(path):
     text = path.read_text(encoding="utf-8")

@@ -16,12 +16,13 @@ import pytest
 import pyopt
 from pyopt.ir.locations import Source
 from pyopt.pipeline.checking import compare_modules
-from tests.support import execution, upstream
+from tests.support import execution, native, upstream
 
 BATCH = 25
 """Starting MLIR's tools costs more than a program does, so they get this many in one module."""
 
 needs_mlir = pytest.mark.skipif(not upstream.INSTALLED, reason="needs mlir-opt-22 and mlir-runner-22")
+needs_compiler = pytest.mark.skipif(not native.INSTALLED, reason="needs MLIR 22, LLVM 22 and cc")
 
 
 class Program(NamedTuple):

@@ -1,8 +1,6 @@
 """-O and its passes keep the results of random small models."""
 
-import pytest
-
-from tests.random.harness import check
+from tests.random.harness import check, needs_compiler
 from tests.random.small_models import generate
 from tests.support import native
 
@@ -12,6 +10,6 @@ def test_the_interpreter_finds_the_same_results():
     assert min(tally.remarks[code] for code in ("scheduled", "vectorized", "merged", "decomposed")) >= 5
 
 
-@pytest.mark.skipif(not native.INSTALLED, reason="needs MLIR 22, LLVM 22 and cc")
+@needs_compiler
 def test_the_compiled_code_gives_the_same_results():
     check(generate, range(30, 40), mlir=native.difference)

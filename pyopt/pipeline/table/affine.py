@@ -1,8 +1,7 @@
 """The passes that restructure affine loops on buffers."""
 
 from pyopt.pipeline.passes import Pass
-
-_NOALIAS_ARGS = {"noalias-args": "Take it on trust that no two memref arguments of a function overlap."}
+from pyopt.pipeline.table.shared_options import NOALIAS_ARGS
 
 PASSES = (
     Pass(
@@ -16,7 +15,7 @@ PASSES = (
             "fast-mem-space": "The memory space for a shrunk buffer that is within local-buf-threshold.",
             "local-buf-threshold": "The size in KiB up to which a shrunk buffer goes to fast-mem-space.",
             "shift": "Delay the later loop by a few iterations where needed, and merge loops of unequal length.",
-            **_NOALIAS_ARGS,
+            **NOALIAS_ARGS,
             "version": "Copy a row of loops under a run-time test that its buffers do not overlap, if they then merge.",
         },
     ),
@@ -24,6 +23,6 @@ PASSES = (
         "affine-scalrep",
         "Forward stores to loads, and remove repeated loads, dead stores, and local buffers that nothing reads.",
         "pyopt.transforms.scalar_replacement.driver",
-        _NOALIAS_ARGS,
+        NOALIAS_ARGS,
     ),
 )

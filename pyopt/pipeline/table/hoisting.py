@@ -1,10 +1,11 @@
 """The passes that take work out of loops."""
 
 from pyopt.pipeline.passes import Pass
+from pyopt.pipeline.table.shared_options import NOALIAS_ARGS
 
 _HOISTING_OPTIONS = {
     "guard": "Wrap a loop that may be empty in a test of its bounds, where that lets more ops leave it.",
-    "noalias-args": "Take it on trust that no two memref arguments of a function overlap.",
+    **NOALIAS_ARGS,
     "version": "Copy a nest under a run-time test that its buffers do not overlap, where that lets more leave it.",
 }
 

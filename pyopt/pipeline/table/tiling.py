@@ -1,6 +1,7 @@
 """The passes that make and merge tiled loops."""
 
 from pyopt.pipeline.passes import Pass
+from pyopt.pipeline.table.shared_options import NOALIAS_ARGS
 
 PASSES = (
     Pass(
@@ -14,7 +15,7 @@ PASSES = (
             "interchange": "The op's loops in the order of the new ones, outermost first.",
             "where": "Tile only ops that have an attribute of this name.",
             "split-reduction": "Give a reduction that is cut partial results and a merge. Rounding may change.",
-            "noalias-args": "Take it on trust that no two memref arguments of a function overlap.",
+            **NOALIAS_ARGS,
         },
     ),
     Pass(
@@ -23,7 +24,7 @@ PASSES = (
         "pyopt.transforms.fusion.merging.driver",
         {
             "siblings": "Merge also loops of which neither reads the other's results.",
-            "noalias-args": "Take it on trust that no two memref arguments of a function overlap.",
+            **NOALIAS_ARGS,
         },
     ),
 )

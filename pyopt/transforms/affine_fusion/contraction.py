@@ -44,12 +44,9 @@ def plan_contraction(allocation: Allocation) -> Contraction | Refusal:
     buffer = allocation.result
     type_, accesses = buffer.type_as(MemRefType), []
     for user in buffer.uses:
-        if user.definition in (affine.LOAD, affine.STORE) and user.operands.count(buffer) == 1:
-            assert isinstance(user, Subscripted)
-            if user.memref is buffer:
-                accesses.append(user)
-                continue
-        if user.definition is not memref.DEALLOC:
+        if isinstance(user, Subscripted) and user.definition in (affine.LOAD, affine.STORE) and user.memref is buffer:
+            accesses.append(user)
+        elif user.definition is not memref.DEALLOC:
             return Refusal("other-use", f"{name_of(buffer)} is used by more than affine loads and stores", user)
     facts, widths = Facts(), {}
     subscripts = [facts.evaluate(access.subscripts, access.parent) for access in accesses]

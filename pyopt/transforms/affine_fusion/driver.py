@@ -69,7 +69,7 @@ class _Fuser:
 
     def _fuse_block(self, block: Block) -> None:
         self._behaviours.clear()
-        for loop in [op for op in block if isinstance(op, For)][1:]:
+        for loop in [op for op in block if isinstance(op, For)]:
             # A loop that has been versioned has its turn when the arm that it is now in does.
             if loop.parent is block and (refusal := self._fuse(loop)) and loop not in self._context.made:
                 self._context.remarks.missed("fused", loop, refusal)
@@ -141,9 +141,8 @@ class _Fuser:
     def shrink_buffers(self) -> None:
         """Remove or shrink each local buffer that a merged loop both writes and reads."""
         context, allocations = self._context, {}
-        for loop in [
-            loop for loop in self.merged if loop.parent and not any(map(self.merged.__contains__, loop.ancestors()))
-        ]:
+        outermost = [loop for loop in self.merged if loop.parent and self.merged.keys().isdisjoint(loop.ancestors())]
+        for loop in outermost:
             found = behaviour_of(loop, context.aliasing, context.analysis(Progress))
             read = {access.buffer for access in found.reads}
             local = {
@@ -164,8 +163,8 @@ class _Fuser:
             self._context.remarks.missed("shrunk", allocation, plan)
             return
         type_ = plan.shrunk_type()
-        if options.fast_mem_space is not None and 0 < byte_size(type_) <= options.local_buf_threshold * 1024:
-            type_ = plan.shrunk_type(IntegerAttr(options.fast_mem_space) if options.fast_mem_space else None)
+        if options.fast_mem_space and 0 < byte_size(type_) <= options.local_buf_threshold * 1024:
+            type_ = plan.shrunk_type(IntegerAttr(options.fast_mem_space))
         self._context.remarks.applied("shrunk", allocation, f"{name_of(allocation.result)} to {type_}")
         contract(plan, type_, self._context.rewriter)
         self._context.finish_edit()

@@ -18,7 +18,7 @@ from pyopt.transforms.overlap import name_of, overlap_remedy
 from pyopt.transforms.remarks import Refusal
 
 MAX_SHIFT: Final = 8
-"""By how many iterations the second loop may be delayed. As many may always run with only one of the two bodies."""
+"""By how many iterations the second loop may be delayed. Twice as many may always run with only one body."""
 MAX_OPS: Final = 1000
 """Loops stop merging at this size, which keeps the time for a long row of them linear."""
 

@@ -65,11 +65,11 @@ def vectorize(context: Context, op: Operation, vector_sizes: Sequence[int] | Non
     """
     assert op.parent is not None
     previous, following, block = op.previous, op.next, op.parent
-    if (
-        refusal := vectorize_pad(context, op, vector_sizes)
-        if isinstance(op, Pad)
-        else _as_one_tile(context, op, vector_sizes)
-    ):
+    if isinstance(op, Pad):
+        refusal = vectorize_pad(context, op, vector_sizes)
+    else:
+        refusal = _as_one_tile(context, op, vector_sizes)
+    if refusal:
         return refusal
     made, new = [], previous.next if previous else block.first
     while new is not None and new is not following:

@@ -62,15 +62,18 @@ class Vectors:
     """Builds at one place, for one tile. A value of the tile is a vector of `shape`, or a scalar if all lanes agree."""
 
     def __init__(
-        self, builder: Builder, constants: Constants, spans: Mapping[int, Span], order: Sequence[int], is_empty: bool
+        self, builder: Builder, constants: Constants, spans: Mapping[int, Span], order: Sequence[int], is_whole: bool
     ) -> None:
-        """`order` lists the loops that vectors may run along. `is_empty` says that all the lanes may be masked off."""
+        """`order` lists the loops that vectors may run along.
+
+        `is_whole` says that a script has asked for the whole op as one tile. All the lanes may then be masked off.
+        """
         self.builder = builder
         self.constants = constants
         self.spans = spans
         self.loops = [loop for loop in order if loop in spans and (spans[loop].size > 1 or spans[loop].valid)]
         self.shape = self.shape_along(self.loops)
-        self._may_be_empty = is_empty
+        self._is_whole = is_whole
         self._subscripts: dict[tuple[AffineExpr, tuple[Value, ...]], Value] = {}
         self._clamped: dict[tuple[int, int], Value] = {}
 
@@ -123,7 +126,7 @@ class Vectors:
         loops = [loop for loop in self.loops if loop in access.strides]
         dims = self._dims_of_box(access, loops)
         # An element that all lanes of a row share is best loaded straight into them.
-        is_broadcast = self.loops[-1:] != loops[-1:] and len(loops) == 1 and not self._may_be_empty
+        is_broadcast = self.loops[-1:] != loops[-1:] and len(loops) == 1 and not self._is_whole
         is_by_elements = is_broadcast and self.spans[loops[0]].size <= _MOST_BROADCAST_LOADS
         if dims and not is_by_elements and (box := self._box(source, access, dims)):
             return self.spread(box, list(dims))
@@ -140,7 +143,7 @@ class Vectors:
         tensors end up as views of one is decided only by bufferization, so such a box is always read row by row. A
         script that asks for one vector gets one read, as it does upstream.
         """
-        if self._may_be_empty:
+        if self._is_whole:
             return self._transfer(source, access, dims, {})
         if max(dims.values()) == len(access.indexing.results) - 1:
             return self._rows(source, access, list(dims), 1)
